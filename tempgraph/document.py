@@ -1,0 +1,153 @@
+"""The document model. Offsets are code points into `Document.text`, end exclusive."""
+
+from collections import Counter
+from typing import Literal
+
+from msgspec import Struct, field
+
+EventClass = Literal[
+    "OCCURRENCE", "STATE", "REPORTING", "PERCEPTION", "ASPECTUAL", "I_ACTION", "I_STATE"
+]
+Tense = Literal["PAST", "PRESENT", "FUTURE", "INFINITIVE", "PRESPART", "PASTPART", "NONE"]
+Aspect = Literal["PROGRESSIVE", "PERFECTIVE", "PERFECTIVE_PROGRESSIVE", "NONE"]
+Polarity = Literal["POS", "NEG"]
+PartOfSpeech = Literal["VERB", "NOUN", "ADJECTIVE", "PREPOSITION", "OTHER"]
+Status = Literal[
+    "happened", "reported", "denied", "planned", "possible", "did_not_happen", "generic"
+]
+Factuality = Literal["CT+", "CT-", "PR+", "PR-", "PS+", "PS-", "CTu", "Uu"]
+Role = Literal["agent", "patient", "place"]
+TimeType = Literal["DATE", "TIME", "DURATION", "SET"]
+LinkKind = Literal["TLINK", "SLINK", "ALINK", "CLINK"]
+Sense = Literal[
+    "knowledge", "belief", "doubt", "possibility", "interrogative", "obligation", "permission",
+    "capacity", "necessity", "evaluation", "volition", "effort", "success",
+]  # fmt: skip
+
+DOCUMENT_DATE = "t0"
+AUTHOR = "AUTHOR"
+ASSERTED: tuple[Status, ...] = ("happened", "reported", "denied")
+"""The statuses that listings and timelines show unless asked for others."""
+
+
+class Span(Struct, kw_only=True):
+    """A stretch of the document's text."""
+
+    start: int
+    end: int
+    text: str
+
+
+class Participant(Span, kw_only=True):
+    """Who or what takes part in an event. `head_start` and `head_end` mark the head word."""
+
+    role: Role
+    head_start: int
+    head_end: int
+
+
+class Source(Struct, kw_only=True):
+    """What one source holds about an event. The chain runs from the innermost source out."""
+
+    chain: list[str]
+    factuality: Factuality
+
+
+class When(Struct, kw_only=True, frozen=True):
+    """Inclusive ISO bounds on an event's start and end. None is unknown."""
+
+    earliest: str | None = None
+    latest: str | None = None
+    latest_start: str | None = None
+    earliest_end: str | None = None
+
+
+class Event(Span, kw_only=True):
+    """One instance of an event. Instances of one word share their span and `tag_id`."""
+
+    id: str
+    tag_id: str
+    lemma: str
+    event_class: EventClass = field(name="class")
+    pos: PartOfSpeech = "OTHER"
+    tense: Tense = "NONE"
+    aspect: Aspect = "NONE"
+    polarity: Polarity = "POS"
+    modality: str | None = None
+    cardinality: str | None = None
+    status: Status = "possible"
+    factuality: Factuality = "Uu"
+    sources: list[Source] = []
+    cues: list[str] = []
+    participants: list[Participant] = []
+    when: When = When()
+    confidence: float = 1.0
+
+
+class Time(Span, kw_only=True):
+    """A TIMEX3. `begin_point`, `end_point` and `anchor` hold ids."""
+
+    id: str
+    type: TimeType
+    value: str
+    mod: str | None = None
+    quant: str | None = None
+    freq: str | None = None
+    begin_point: str | None = None
+    end_point: str | None = None
+    anchor: str | None = None
+
+
+class Signal(Span, kw_only=True):
+    """A function word that says how two things relate in time."""
+
+    id: str
+
+
+class Modal(Span, kw_only=True):
+    """A modal trigger. `target` is the id of the event in its scope."""
+
+    id: str
+    sense: Sense
+    target: str | None = None
+    source: str | None = None
+    polarity: Polarity = "POS"
+
+
+class Link(Struct, kw_only=True):
+    """`source` stands in `relation` to `target`; both are ids of events or times."""
+
+    kind: LinkKind
+    source: str
+    target: str
+    relation: str
+    confidence: float = 1.0
+    origin: str
+    signal: str | None = None
+
+
+class Document(Struct, kw_only=True):
+    """A text and all that was found in it.
+
+    `rejected_links` lost to stronger links that they contradict. `model` is the version of the
+    model that read the text. `warnings` say what was left open or could not be read.
+    """
+
+    id: str
+    language: str
+    date: str | None = None
+    title: str | None = None
+    text: str
+    sentences: list[tuple[int, int]] = []
+    events: list[Event] = []
+    times: list[Time] = []
+    signals: list[Signal] = []
+    modals: list[Modal] = []
+    links: list[Link] = []
+    rejected_links: list[Link] = []
+    model: str | None = None
+    warnings: list[str] = []
+
+    def frequencies(self) -> Counter[str]:
+        """How many events have each lemma, whatever their status."""
+        return Counter(event.lemma for event in self.events)

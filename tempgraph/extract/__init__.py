@@ -1,0 +1,1 @@
+"""Text to tokens, trees, events, times, participants and scored links."""

@@ -1,0 +1,81 @@
+"""Universal Dependencies trees: the boundary between any parser and the rules."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
+
+
+class Token(NamedTuple):
+    """A syntactic word before parsing. The parts of a contraction share its span."""
+
+    form: str
+    start: int
+    end: int
+
+
+class Word:
+    """A node of a tree. `relation` is the universal relation; `label` adds its subtype."""
+
+    __slots__ = (
+        "children", "end", "features", "form", "head", "index", "label", "lemma", "relation",
+        "start", "tag",
+    )  # fmt: skip
+
+    def __init__(
+        self, index: int, token: Token, lemma: str, tag: str, features: str, label: str
+    ) -> None:
+        self.index = index
+        self.form, self.start, self.end = token
+        self.lemma = lemma
+        self.tag = tag
+        self.features = _parse_features(features)
+        self.label = label
+        self.relation = label.partition(":")[0]
+        self.head: Word | None = None
+        self.children: list[Word] = []
+
+    def __repr__(self) -> str:
+        return f"Word({self.form!r}, {self.tag}, {self.label})"
+
+    def dependents(self, *relations: str) -> list["Word"]:
+        """The children that have one of the universal relations, in text order."""
+        return [child for child in self.children if child.relation in relations]
+
+    def dependent(self, *relations: str) -> "Word | None":
+        """The first child that has one of the universal relations."""
+        for child in self.children:
+            if child.relation in relations:
+                return child
+        return None
+
+    def ancestors(self) -> Iterator["Word"]:
+        """The heads above this word, nearest first."""
+        word = self.head
+        while word is not None:
+            yield word
+            word = word.head
+
+    def markers(self) -> list[str]:
+        """The prepositions and subordinators that introduce this word's phrase."""
+        return [
+            " ".join(part.form.lower() for part in (child, *child.dependents("fixed")))
+            for child in self.children
+            if child.relation in ("case", "mark")
+        ]
+
+
+Sentence = list[Word]
+
+
+def attach(sentence: Sentence, heads: Sequence[int]) -> Sentence:
+    """Hang each word under the word at its position in `heads`. A root names itself."""
+    for position, (word, head) in enumerate(zip(sentence, heads, strict=True)):
+        if head != position:
+            word.head = sentence[head]
+            word.head.children.append(word)
+    return sentence
+
+
+@cache
+def _parse_features(features: str) -> Mapping[str, str]:
+    return dict(pair.split("=", 1) for pair in features.split("|") if "=" in pair)

@@ -1,0 +1,1 @@
+"""Corpus readers, multi-task training and export. Run `python -m training --help`."""
