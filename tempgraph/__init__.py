@@ -1,0 +1,78 @@
+"""What happened, when, in what order, and who says so, from English and Portuguese text."""
+
+from datetime import date as _Date
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tempgraph.document import Document, Event, Link, Modal, Participant, Signal, Source, Time, When
+from tempgraph.errors import (
+    InputError,
+    LanguageError,
+    ModelError,
+    NotFoundError,
+    StoreError,
+    TempgraphError,
+)
+
+if TYPE_CHECKING:
+    from tempgraph.knowledge_base import KnowledgeBase
+
+__version__ = "0.1.0"
+__all__ = [
+    "Document", "Event", "InputError", "LanguageError", "Link", "Modal", "ModelError",
+    "NotFoundError", "Participant", "Signal", "Source", "StoreError", "TempgraphError", "Time",
+    "When", "analyze", "connect", "from_timeml", "to_timeml",
+]  # fmt: skip
+
+# Each function imports its own libraries: reading needs no SQL, and querying no model.
+
+
+def analyze(
+    text: str,
+    *,
+    date: str | _Date | None = None,
+    language: str | None = None,
+    locale: str | None = None,
+    id: str = "text",
+    closure: bool = False,
+    model: str | Path | None = None,
+) -> Document:
+    """Extract and reason over one text, storing nothing.
+
+    `date` is the day on which the text was written. `locale`, such as `en-GB`, settles dates like
+    04/03/2022. `closure` adds the entailed TLINKs. `model` is a folder that training wrote.
+    """
+    from tempgraph.formats.inputs import Record
+    from tempgraph.pipeline import Pipeline
+
+    pipeline = Pipeline(date=date, language=language, locale=locale, model=model, closure=closure)
+    return pipeline(Record(id, text))
+
+
+def from_timeml(
+    xml: str | bytes, *, language: str | None = None, id: str = "timeml", closure: bool = False
+) -> Document:
+    """A document with the file's own events, times and links, reasoned over."""
+    from tempgraph.formats.inputs import Record
+    from tempgraph.formats.timeml_in import read_timeml
+    from tempgraph.pipeline import Pipeline
+
+    document = read_timeml(xml, id)
+    return Pipeline(language=language, closure=closure)(
+        Record(id, document.text, annotated=document)
+    )
+
+
+def to_timeml(document: Document) -> str:
+    """TimeML 1.2.1. Its opening comment says what the schema could not hold."""
+    from tempgraph.formats.timeml_out import write_timeml
+
+    return write_timeml(document)[0]
+
+
+def connect(database: str | Path = "tempgraph.db", *, create: bool = True) -> "KnowledgeBase":
+    """Open the store at a path or an SQLAlchemy URL, making it if `create` allows."""
+    from tempgraph.knowledge_base import KnowledgeBase
+    from tempgraph.store.database import Store
+
+    return KnowledgeBase(Store(database, create=create))

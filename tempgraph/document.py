@@ -26,6 +26,9 @@ Sense = Literal[
 
 DOCUMENT_DATE = "t0"
 AUTHOR = "AUTHOR"
+UNNAMED_SOURCE = "DUMMY"
+LIMIT_ORIGIN = "time-limit"
+"""A BEGUN_BY or ENDED_BY of this origin sets an outer limit only, as "by Friday" does."""
 ASSERTED: tuple[Status, ...] = ("happened", "reported", "denied")
 """The statuses that listings and timelines show unless asked for others."""
 

@@ -81,7 +81,9 @@ class Batcher:
 
     def __init__(self, vocabulary: Vocabulary, labels: Mapping[str, Sequence[str]]) -> None:
         self._vocabulary = vocabulary
-        self._ids = {task: {name: i for i, name in enumerate(names)} for task, names in labels.items()}
+        self._ids = {
+            task: {name: i for i, name in enumerate(names)} for task, names in labels.items()
+        }
 
     def batch(self, members: Sequence[Excerpt], chance: random.Random | None = None) -> Batch:
         batch = Batch()
@@ -90,7 +92,9 @@ class Batcher:
             self._add_windows(batch, excerpt, chance)
         if chance:
             batch.pieces = [
-                UNKNOWN_PIECE if piece > UNKNOWN_PIECE and chance.random() < _HIDDEN_PIECES else piece
+                UNKNOWN_PIECE
+                if piece > UNKNOWN_PIECE and chance.random() < _HIDDEN_PIECES
+                else piece
                 for piece in batch.pieces
             ]
         return batch
@@ -108,7 +112,9 @@ class Batcher:
             batch.pieces += window.pieces
             batch.lengths.append(len(window.pieces))
             for length in window.sentence_lengths:
-                batch.sentence_of += [batch.sentence_of[-1] + 1 if batch.sentence_of else 0] * length
+                batch.sentence_of += [
+                    batch.sentence_of[-1] + 1 if batch.sentence_of else 0
+                ] * length
 
     def _add_labels(self, batch: Batch, excerpt: Excerpt) -> None:
         inside = range(excerpt.offset, excerpt.offset + excerpt.size)

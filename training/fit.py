@@ -122,7 +122,9 @@ def fit(
             checkpoint.with_suffix(".part").replace(checkpoint)
         if step % 100 == 0:
             speed = pieces / (time.monotonic() - started)
-            log.info("step %d of %d, loss %.2f, %.0f pieces/s", step, len(steps), loss.item(), speed)
+            log.info(
+                "step %d of %d, loss %.2f, %.0f pieces/s", step, len(steps), loss.item(), speed
+            )
         if ends_round:
             yield number
 
@@ -155,7 +157,9 @@ def dev_scores(
         if task in SCORED:
             figure = torch.corrcoef(torch.stack([guess, gold.float()]))[0, 1]
         elif NOTHING in labels.get(task, ()):
-            figure = 2 * ((guess == gold) & (gold > 0)).sum() / ((guess > 0).sum() + (gold > 0).sum())
+            figure = (
+                2 * ((guess == gold) & (gold > 0)).sum() / ((guess > 0).sum() + (gold > 0).sum())
+            )
         else:
             figure = (guess == gold).float().mean()
         figures[key] = round(100 * float(figure), 1)

@@ -184,7 +184,9 @@ class Network(nn.Module):
         }
         self.heads = nn.ModuleDict({**self.word_heads, **self.pair_heads})
 
-    def word_vectors(self, pieces: Tensor, lengths: list[int], first: Tensor, last: Tensor) -> Tensor:
+    def word_vectors(
+        self, pieces: Tensor, lengths: list[int], first: Tensor, last: Tensor
+    ) -> Tensor:
         """A word's first piece carries its stem and its last piece its inflection."""
         hidden: Tensor = self.encoder(pieces, lengths)
         return _drop(hidden[first] + hidden[last], self.training)

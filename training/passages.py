@@ -70,7 +70,9 @@ def _marked_passages(sentences: list[Marked], task: str) -> list[Passage]:
 
 def _treebank_passages(sentences: list[Sentence], scored: list[Marked]) -> list[Passage]:
     scores = {letters("".join(marked.forms)): marked for marked in scored}
-    return [_treebank_passage(sentences[i : i + 100], scores) for i in range(0, len(sentences), 100)]
+    return [
+        _treebank_passage(sentences[i : i + 100], scores) for i in range(0, len(sentences), 100)
+    ]
 
 
 def _treebank_passage(sentences: list[Sentence], scores: dict[str, Marked]) -> Passage:
@@ -130,7 +132,9 @@ class _Aligned:
         nodes = self.events | self.times
         labels = {}
         for source, target, label in pairs:
-            if source == DOCUMENT_DATE or nodes.get(source, -1) > nodes.get(target, len(self._ends)):
+            if source == DOCUMENT_DATE or nodes.get(source, -1) > nodes.get(
+                target, len(self._ends)
+            ):
                 source, target, label = target, source, _OPPOSITES.get(label, label)
             if source in nodes and target == DOCUMENT_DATE:
                 labels[nodes[source], nodes[source]] = label
@@ -138,7 +142,9 @@ class _Aligned:
                 labels[nodes[source], nodes[target]] = label
         return labels
 
-    def directed(self, document: Document, kind: str, words: dict[str, int]) -> dict[tuple[int, int], str]:
+    def directed(
+        self, document: Document, kind: str, words: dict[str, int]
+    ) -> dict[tuple[int, int], str]:
         """A label for each ordered pair of events that share a sentence."""
         labels = {
             pair: NOTHING
@@ -161,7 +167,9 @@ class _Aligned:
 def _timeml_passage(document: Document, corpus: str, causal: Document | None) -> Passage:
     aligned = _Aligned(document)
     words, pairs = aligned.passage.words, aligned.passage.pairs
-    classes = {aligned.events[e.id]: e.event_class for e in document.events if e.id in aligned.events}
+    classes = {
+        aligned.events[e.id]: e.event_class for e in document.events if e.id in aligned.events
+    }
     words[f"{corpus}_event"] = aligned.blank() | classes
     words["silver_time" if corpus == "silver" else "time"] = aligned.time_labels(document)
     if corpus == "timebankpt":

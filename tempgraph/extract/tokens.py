@@ -19,7 +19,9 @@ _CHUNK = re.compile(
     |[^\s\ufeff\u200b-\u200f\ufe0f]""",
     re.VERBOSE,
 )
-_PLAIN_FORMS = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "–": "-", "—": "--", "\xad": ""})
+_PLAIN_FORMS = str.maketrans(
+    {"’": "'", "‘": "'", "“": '"', "”": '"', "–": "-", "—": "--", "\xad": ""}
+)
 _NEXT_WORD = re.compile(r"\s*(\w+|\S)")
 _NUMBER_FOLLOWS = re.compile(r"\.,?\s{0,2}(?:de |[ºo°]\s?|[^\W\d]{3,9}\.? )?\d")
 
@@ -32,6 +34,7 @@ class TokenRules(Table):
     before_numbers: Words
     openers: Words
     unfinished: Words
+    telltales: Words
     contractions: dict[str, str]
     contraction_contexts: dict[str, str] = {}
     split_hyphens: bool = False

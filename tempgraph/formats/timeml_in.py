@@ -7,7 +7,19 @@ from typing import Any, get_args
 import msgspec
 from lxml import etree
 
-from tempgraph.document import DOCUMENT_DATE, Document, Event, Aspect, EventClass, Polarity, Link, PartOfSpeech, Signal, Tense, Time
+from tempgraph.document import (
+    DOCUMENT_DATE,
+    Document,
+    Event,
+    Aspect,
+    EventClass,
+    Polarity,
+    Link,
+    PartOfSpeech,
+    Signal,
+    Tense,
+    Time,
+)
 from tempgraph.errors import InputError
 
 _Element = etree._Element
@@ -17,7 +29,12 @@ _INLINE = ("EVENT", "TIMEX3", "SIGNAL")
 _LINKS = ("TLINK", "SLINK", "ALINK", "CLINK")
 _DOCUMENT_TIMES = ("CREATION_TIME", "PUBLICATION_TIME")
 _SOURCES = ("eventInstanceID", "timeID", "eventID")
-_TARGETS = ("relatedToEventInstance", "subordinatedEventInstance", "relatedToTime", "relatedToEvent")
+_TARGETS = (
+    "relatedToEventInstance",
+    "subordinatedEventInstance",
+    "relatedToTime",
+    "relatedToEvent",
+)
 _RELATIONS = {
     "TLINK": "BEFORE AFTER IBEFORE IAFTER BEGINS BEGUN_BY ENDS ENDED_BY INCLUDES IS_INCLUDED "
     "SIMULTANEOUS IDENTITY DURING DURING_INV OVERLAP",
@@ -48,11 +65,12 @@ _PORTUGUESE_TENSES = {
 }
 
 
-def parse_xml(data: bytes) -> _Element:
+def parse_xml(data: str | bytes) -> _Element:
     """The root element. Entities are never resolved."""
-    parser = etree.XMLParser(resolve_entities=False, no_network=True)
+    encoding = "utf-8" if isinstance(data, str) else None
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, encoding=encoding)
     try:
-        root = etree.fromstring(data, parser)
+        root = etree.fromstring(data.encode() if isinstance(data, str) else data, parser)
     except etree.XMLSyntaxError as error:
         raise InputError(f"not well-formed XML: {error.msg}") from error
     if (entity := next(root.iter(etree.Entity), None)) is not None:
@@ -60,7 +78,7 @@ def parse_xml(data: bytes) -> _Element:
     return root
 
 
-def read_timeml(data: bytes, name: str) -> Document:
+def read_timeml(data: str | bytes, name: str) -> Document:
     """The file's annotations as they stand. Its language is left empty, its statuses unsettled."""
     root = parse_xml(data)
     if root.tag not in ("TimeML", "TempEval"):

@@ -1,0 +1,46 @@
+"""Print every accuracy figure of the shipped model."""
+
+import argparse
+import sys
+import tomllib
+from pathlib import Path
+
+from benchmarks.events import event_figures, participant_figures
+from benchmarks.heads import link_figures, modality_figures, syntax_figures
+from benchmarks.times import coverage_figures, time_figures
+
+_GROUPS = {
+    "events": event_figures,
+    "participants": participant_figures,
+    "times": time_figures,
+    "coverage": coverage_figures,
+    "syntax": syntax_figures,
+    "links": link_figures,
+    "modality": modality_figures,
+}
+_FLOORS = Path(__file__).with_name("floors.toml")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.accuracy", description=__doc__)
+    parser.add_argument("--split", choices=["dev", "test"], default="test")
+    parser.add_argument("--only", nargs="+", choices=_GROUPS, default=list(_GROUPS))
+    parser.add_argument("--check", action="store_true", help="score dev; fail below floors.toml")
+    options = parser.parse_args()
+    figures = {}
+    for group in _GROUPS if options.check else options.only:
+        for name, figure in _GROUPS[group]("dev" if options.check else options.split):
+            print(f"{figure:5.1f}  {name}", flush=True)
+            figures[name] = figure
+    if options.check:
+        floors = tomllib.loads(_FLOORS.read_text(encoding="utf-8"))
+        if below := [
+            f"{name} is below {floor}"
+            for name, floor in floors.items()
+            if not figures[name] >= floor
+        ]:
+            sys.exit("\n".join(below))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,128 @@
+"""The model's own outputs, with gold tokens or gold events and no rules."""
+
+from collections.abc import Iterator, Sequence
+from itertools import permutations
+
+import numpy as np
+
+from benchmarks.scoring import Figures, accuracy, f1, news_corpora
+from tempgraph.document import Document
+from tempgraph.extract.model import load_model
+from tempgraph.extract.reading import Reading
+from tempgraph.extract.sentences import split_sentences
+from tempgraph.extract.tokens import plain_form
+from tempgraph.tree import Token, Word
+from training.corpora import Split
+from training.corpora.documents import timeml_documents
+from training.corpora.orderings import matres_pairs
+from training.corpora.sentences import (
+    FACTUALITY_CORPORA,
+    TREEBANKS,
+    Marked,
+    factuality,
+    modal_senses,
+    treebank,
+)
+
+
+def _read(sentences: Sequence[Sequence[str]]) -> Reading:
+    return Reading(
+        load_model(), [[Token(plain_form(f), 0, 0) for f in forms] for forms in sentences]
+    )
+
+
+def syntax_figures(split: Split) -> Figures:
+    for name in TREEBANKS:
+        gold = treebank(name, split)
+        reading = _read([[word.form for word in sentence] for sentence in gold])
+        pairs = list(
+            zip((word for sentence in gold for word in sentence), reading.words, strict=True)
+        )
+        yield f"Tag accuracy, {name}", accuracy(g.tag == o.tag for g, o in pairs)
+        yield (
+            f"Lemma accuracy, {name}",
+            accuracy(g.lemma.lower() == o.lemma.lower() for g, o in pairs),
+        )
+        yield (
+            f"LAS, {name}",
+            accuracy(
+                ((g.head or g).index, g.relation) == ((o.head or o).index, o.relation)
+                for g, o in pairs
+            ),
+        )
+
+
+def _with_gold_events(
+    corpus: str, split: Split
+) -> Iterator[tuple[Document, Reading, dict[str, Word]]]:
+    for gold in timeml_documents(corpus, split):
+        reading = Reading(load_model(), split_sentences(gold.text, gold.language))
+        yield gold, reading, {e.id: reading.words_in(e.start, e.end)[0] for e in gold.events}
+
+
+def link_figures(split: Split) -> Figures:
+    gold: set[tuple[str, Word, Word, str]] = set()
+    ours: set[tuple[str, Word, Word, str]] = set()
+    for document, reading, words in _with_gold_events("timebank", split):
+        gold |= {
+            (k.kind, words[k.source], words[k.target], k.relation)
+            for k in document.links
+            if k.kind != "TLINK"
+        }
+        sentence_of = reading.sentence_of
+        pairs = [
+            (a, b)
+            for a, b in permutations(dict.fromkeys(words.values()), 2)
+            if sentence_of[a.index] == sentence_of[b.index]
+        ]
+        scored = reading.label_pairs("subordination", ["slink", "alink"], pairs)
+        for pair, labels in zip(pairs, scored, strict=True):
+            ours |= {
+                (kind, *pair, label)
+                for kind, (label, _) in zip(("SLINK", "ALINK"), labels, strict=True)
+                if label != "O"
+            }
+    for kind in ("SLINK", "ALINK"):
+        sizes = (sum(link[0] == kind for link in links) for links in (gold & ours, ours, gold))
+        yield f"{kind} F1, timebank", f1(*sizes)
+
+    outcomes = []
+    for corpus in news_corpora(split):
+        for document, reading, words in _with_gold_events(corpus, split):
+            labelled = [
+                (words[a], words[b], label)
+                for a, b, label in matres_pairs(document)
+                if a in words and b in words
+            ]
+            pairs = [(a, b) if a.index < b.index else (b, a) for a, b, _ in labelled]
+            for (a, b, label), ((guess, _),) in zip(
+                labelled, reading.label_pairs("order", ["start"], pairs), strict=True
+            ):
+                turned = {"BEFORE": "AFTER", "AFTER": "BEFORE"} if a.index > b.index else {}
+                outcomes.append((label, turned.get(guess, guess)))
+    counts = (
+        sum(label == guess != "VAGUE" for label, guess in outcomes),
+        sum(guess != "VAGUE" for _, guess in outcomes),
+        sum(label != "VAGUE" for label, _ in outcomes),
+    )
+    yield "Start order F1, MATRES", f1(*counts)
+
+
+def _scores(sentences: list[Marked], task: str) -> Iterator[tuple[object, np.ndarray]]:
+    for forms, labels in sentences:
+        reading = _read([forms])
+        scores = reading.score_words("modality", task, [reading.words[i] for i in labels])
+        yield from zip(labels.values(), scores, strict=True)
+
+
+def modality_figures(split: Split) -> Figures:
+    for name in FACTUALITY_CORPORA:
+        pairs = np.array(
+            [(label, scores[0]) for label, scores in _scores(factuality(name, split), name)]
+        )
+        yield f"Factuality r x 100, {name}", 100 * float(np.corrcoef(pairs.T)[0, 1])
+    senses = load_model().labels["sense"]
+    outcomes = (
+        label == senses[scores.argmax()] for label, scores in _scores(modal_senses(split), "sense")
+    )
+    yield f"Modal sense accuracy, {'MASC' if split == 'test' else 'MPQA'}", accuracy(outcomes)

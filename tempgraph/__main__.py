@@ -1,0 +1,3 @@
+from tempgraph.cli import main
+
+main()

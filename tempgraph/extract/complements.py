@@ -1,0 +1,119 @@
+"""What a predicate does to the event in its complement, by its lemma and the complement's form.
+
+Forms: a `finite` clause, an `infinitive`, a `gerund`, a `question`, an event `noun` as the object,
+an event noun as the `subject`, and an `oblique` after the preposition that the entry names.
+
+Effects: a source asserts the event (`report`), its opposite (`deny`), or leans to one side
+(`believe`, `doubt`); it is seen (`perceive`) or taken for granted (`factive`); it shares the
+predicate's truth (`achieve`, `occur`) or has the opposite (`fail`); it follows from the predicate
+(`cause`) or is ruled out by it (`prevent`); it lies ahead (`schedule`), is left open (`intend`) or
+is a `habit`. The rest are TimeML's aspectual links.
+"""
+
+from functools import cache
+from typing import Literal
+
+from tempgraph.document import Sense
+from tempgraph.extract.grammar import Grammar, is_passive, verb_group
+from tempgraph.languages import Table, Words, load
+from tempgraph.tree import Word
+
+Effect = Literal[
+    "report", "deny", "believe", "doubt", "perceive", "factive", "achieve", "occur", "cause", "fail",
+    "prevent", "schedule", "intend", "habit", "INITIATES", "CULMINATES", "TERMINATES", "CONTINUES",
+    "REINITIATES",
+]  # fmt: skip
+
+
+class Predicate(Table):
+    effect: Effect
+    forms: Words
+    lemmas: Words
+
+
+class Predicates(Table):
+    """The schema of a language's `predicates.toml`."""
+
+    question_markers: Words
+    conditional_markers: Words
+    purpose_markers: Words
+    excluding_markers: Words
+    presupposing_markers: Words
+    attribution_markers: Words
+    habit_words: Words
+    near_miss_words: Words
+    definite_words: Words
+    alternatives: Words
+    degree_verbs: Words
+    raising: Words
+    ability_modals: Words
+    counterfactual_modals: Words
+    future_in_past: Words
+    predicates: list[Predicate]
+    modifiers: dict[Effect, Words]
+    modals: dict[str, dict[str, Sense]]
+    future_perfect_is_hearsay: bool = False
+
+
+class Lexicon:
+    """A language's predicates, looked up from the tree."""
+
+    def __init__(self, table: Predicates) -> None:
+        self.table = table
+        self._effects: dict[tuple[str, str], Effect] = {
+            (lemma, form): entry.effect
+            for entry in reversed(table.predicates)
+            for lemma in entry.lemmas
+            for form in entry.forms
+        }
+        self._lemmas = {lemma.split()[0] for lemma, _ in self._effects}
+        self.modifiers = {
+            word: effect for effect, words in table.modifiers.items() for word in words
+        }
+
+    def attributes(self, word: Word) -> Effect | None:
+        """The effect of a verb of saying or thinking, as in an inserted "police said"."""
+        effect = self._effects.get((word.lemma, "finite"))
+        return effect if effect in ("report", "believe") else None
+
+    def effect(self, word: Word, grammar: Grammar) -> Effect | None:
+        """What the word's head does to it, if the head is a listed predicate."""
+        head = word.head
+        if head is None or head.lemma not in self._lemmas:
+            return None
+        if word.relation in ("obl", "nmod", "advcl", "acl", "xcomp", "ccomp", "obj"):
+            particles = [c.lemma for c in head.children if c.label == "compound:prt"]
+            for marker in (*word.markers(), *particles):
+                if effect := self._effects.get((f"{head.lemma} {marker}", "oblique")):
+                    return effect
+        form = self._form(word, head, grammar)
+        listed = self._effects.get((head.lemma, form or ""))
+        return listed or ("intend" if form == "question" else None)
+
+    def _form(self, word: Word, head: Word, grammar: Grammar) -> str | None:
+        if word.relation in ("obj", "nsubj", "nmod"):
+            if word.relation == "nmod":
+                return (
+                    "noun" if not grammar.noun_patient_markers.isdisjoint(word.markers()) else None
+                )
+            if word.relation == "obj" or is_passive(head):
+                return "noun" if head.dependent("xcomp", "ccomp") is None else None
+            has_other_event = head.dependent("xcomp") is not None
+            return None if has_other_event else "subject"
+        is_clause = word.relation in ("ccomp", "xcomp", "csubj") or word.label == "acl"
+        if not (is_clause or (word.relation == "advcl" and head.tag == "ADJ")):
+            return None
+        if self.is_question(word):
+            return "question"
+        group = verb_group(word, grammar)
+        if group.is_finite:
+            return "finite"
+        return "gerund" if group.tense == "PRESPART" else "infinitive"
+
+    def is_question(self, clause: Word) -> bool:
+        return not self.table.question_markers.isdisjoint(clause.markers())
+
+
+@cache
+def load_lexicon(language: str) -> Lexicon:
+    return Lexicon(load(language, "predicates", Predicates))

@@ -1,0 +1,99 @@
+"""Which words are events, and of which class."""
+
+from collections.abc import Container, Iterator
+from typing import cast
+
+import numpy as np
+
+from tempgraph.document import Event, EventClass
+from tempgraph.extract.grammar import (
+    Grammar,
+    is_state_phrase,
+    part_of_speech,
+    verb_group,
+)
+from tempgraph.extract.reading import Reading
+from tempgraph.languages import Table, load
+from tempgraph.tree import Word
+
+# An event that the rules find needs only this much support from the encoder.
+_RULE_FLOOR = 0.02
+
+
+class Blend(Table):
+    """The schema of `blend.toml`: how far each corpus's output counts, as chosen on dev."""
+
+    events: dict[str, float]
+    event_threshold: float
+    times: dict[str, float]
+
+
+def load_blend(language: str) -> Blend:
+    return load(language, "blend", Blend)
+
+
+def find_events(
+    reading: Reading, language: str, grammar: Grammar, time_words: Container[Word]
+) -> dict[Word, tuple[EventClass, float]]:
+    """The words that name events, each with its class and probability."""
+    blend = load_blend(language)
+    chances = np.sum([reading.mentions[task] * share for task, share in blend.events.items()], 0)
+    labels = reading.model.labels["timebank_event"]
+    classes = (chances[:, 1:].argmax(axis=1) + 1).tolist()
+    found: dict[Word, tuple[EventClass, float]] = {}
+    for word, chance in zip(reading.words, (1 - chances[:, 0]).tolist(), strict=True):
+        if word in time_words or word.tag in ("PUNCT", "DET", "PRON", "CCONJ"):
+            continue
+        if chance >= blend.event_threshold:
+            found[word] = cast(EventClass, labels[classes[word.index]]), chance
+        elif word.tag == "NOUN" and word.children and is_state_phrase(word, grammar):
+            found[word] = "STATE", blend.event_threshold
+        elif is_dated_predicate(word, time_words) and (word.tag != "VERB" or chance > _RULE_FLOOR):
+            kind = labels[classes[word.index]] if word.tag == "VERB" else "STATE"
+            found[word] = cast(EventClass, kind), blend.event_threshold
+    return found
+
+
+def is_dated_predicate(word: Word, time_words: Container[Word]) -> bool:
+    """TimeML counts a state as an event when the text places it in time."""
+    return (
+        word.tag in ("VERB", "ADJ", "NOUN")
+        and any(c in time_words and c.relation == "obl" for c in word.children)
+        and (word.tag != "NOUN" or word.dependent("cop") is not None)
+    )
+
+
+def elided_verbs(
+    reading: Reading, grammar: Grammar, events: Container[Word]
+) -> Iterator[tuple[Word, Word]]:
+    """Each auxiliary that stands for an earlier verb ("hoped to sail, but couldn't"), with that verb."""
+    for sentence in reading.sentences:
+        verb = None
+        for word in sentence:
+            is_bare = word.lemma in grammar.eliding_verbs and word.relation in ("conj", "advcl")
+            if verb and is_bare and word.dependent("obj", "xcomp", "ccomp") is None:
+                yield word, verb
+            elif word.tag == "VERB" and word in events:
+                verb = word
+
+
+def build_event(
+    number: int, word: Word, event_class: EventClass, chance: float, text: str, grammar: Grammar
+) -> Event:
+    """The event at `word`, with the grammar of its verb group."""
+    group = verb_group(word, grammar)
+    return Event(
+        id=f"e{number}",
+        tag_id=f"e{number}",
+        start=word.start,
+        end=word.end,
+        text=text[word.start : word.end],
+        lemma=word.lemma.lower(),
+        event_class=event_class,
+        pos=part_of_speech(word, grammar),
+        tense=group.tense,
+        aspect=group.aspect,
+        polarity="NEG" if group.negator else "POS",
+        modality=group.modality,
+        confidence=round(chance, 3),
+    )

@@ -1,0 +1,235 @@
+"""Tense, aspect, polarity and modal auxiliary, read from a word's verb group."""
+
+from typing import NamedTuple
+
+from tempgraph.document import Aspect, PartOfSpeech, Tense
+from tempgraph.languages import Table, Words, load
+from tempgraph.tree import Word
+
+_TENSES: dict[str | None, Tense] = {
+    "Past": "PAST", "Imp": "PAST", "Pqp": "PAST", "Pres": "PRESENT", "Fut": "FUTURE",
+}  # fmt: skip
+_PARTS_OF_SPEECH: dict[str, PartOfSpeech] = {
+    "VERB": "VERB", "AUX": "VERB", "NOUN": "NOUN", "PROPN": "NOUN", "ADJ": "ADJECTIVE",
+    "ADP": "PREPOSITION",
+}  # fmt: skip
+
+
+class Periphrasis(Table):
+    lemma: str
+    marker: str | None = None
+    progressive: bool = False
+    future: bool = False
+    modality: str | None = None
+
+
+class Grammar(Table):
+    """The schema of a language's `grammar.toml`."""
+
+    future_auxiliaries: Words
+    modal_auxiliaries: Words
+    perfect_auxiliaries: Words
+    progressive_auxiliaries: Words
+    negators: Words
+    negation_cancellers: Words
+    negative_words: Words
+    negated_adverbs: Words
+    contrasts: Words
+    eliding_verbs: Words
+    periphrases: list[Periphrasis]
+    agent_markers: Words
+    noun_patient_markers: Words
+    subject_control: Words
+    unaccusatives: Words
+    subject_aspectuals: Words
+    undergone_nouns: Words
+    prepositional_objects: Words
+    place_markers: Words
+    place_nouns: Words
+    state_phrases: Words
+    signals: dict[str, Words]
+    connectives: Words
+    duration_markers: Words
+    deadline_markers: Words
+    span_markers: Words
+    range_markers: Words
+    schedule_markers: Words
+    lasting_verbs: Words
+    attempts: Words
+    untensed_indicative: Tense = "NONE"
+
+
+def load_grammar(language: str) -> Grammar:
+    return load(language, "grammar", Grammar)
+
+
+class VerbGroup(NamedTuple):
+    """A predicate's grammar. `verbs` runs from the first auxiliary to the last verb."""
+
+    tense: Tense = "NONE"
+    aspect: Aspect = "NONE"
+    negator: Word | None = None
+    modality: str | None = None
+    verbs: tuple[Word, ...] = ()
+
+    @property
+    def mood(self) -> str | None:
+        return self.verbs[0].features.get("Mood") if self.verbs else None
+
+    @property
+    def is_finite(self) -> bool:
+        return bool(self.verbs) and self.verbs[0].features.get("VerbForm") == "Fin"
+
+
+def part_of_speech(word: Word, grammar: Grammar) -> PartOfSpeech:
+    if word.tag == "NOUN" and is_state_phrase(word, grammar):
+        return "PREPOSITION"
+    return _PARTS_OF_SPEECH.get(word.tag, "OTHER")
+
+
+def is_state_phrase(word: Word, grammar: Grammar) -> bool:
+    return any(f"{marker} {word.lemma}" in grammar.state_phrases for marker in word.markers())
+
+
+def is_passive(word: Word) -> bool:
+    return word.features.get("Voice") == "Pass" or any(
+        child.label.endswith(":pass") for child in word.children
+    )
+
+
+def periphrasis(word: Word, grammar: Grammar) -> Periphrasis | None:
+    """The construction that makes this infinitive's head an auxiliary, as in "has to leave"."""
+    head = word.head
+    if head is None or word.relation != "xcomp":
+        return None
+    for rule in grammar.periphrases:
+        if (
+            rule.lemma == head.lemma
+            and word.markers() == ([rule.marker] if rule.marker else [])
+            and head.dependent("obj") is None
+            and (not rule.progressive or _is_present_participle(head))
+        ):
+            return rule
+    return None
+
+
+def verb_group(word: Word, grammar: Grammar) -> VerbGroup:
+    """The grammar of a verb, or of a noun, adjective or phrase with its copula."""
+    if word.relation in ("cop", "case") and word.head is not None:
+        word = word.head
+    verbs = word.dependents("aux", "cop")
+    if word.tag in ("VERB", "AUX"):
+        verbs.append(word)
+    negator = _negator(word, grammar)
+    outer = VerbGroup()
+    if word.head is not None and (rule := periphrasis(word, grammar)):
+        outer = verb_group(word.head, grammar)
+        if rule.future or rule.modality:
+            tense = (
+                _future_of(outer.verbs[0], grammar) if rule.future and outer.verbs else outer.tense
+            )
+            return VerbGroup(
+                tense,
+                _aspect(verbs, grammar),
+                negator or outer.negator,
+                " ".join(filter(None, (outer.modality, rule.modality))) or None,
+                (*outer.verbs, *verbs),
+            )
+        verbs = [*outer.verbs, *verbs]
+    elif word.head is not None and _shares_auxiliaries(word):
+        outer = verb_group(word.head, grammar)
+        if outer.verbs and not word.dependent("aux", "cop"):
+            inherits_negation = not _is_contrasted(word, grammar)
+            shared = outer.verbs[:-1] if word.head.tag == "VERB" else outer.verbs
+            negator = negator or (outer.negator if inherits_negation else None)
+            return outer._replace(negator=negator, verbs=(*shared, *verbs))
+        verbs = [*outer.verbs[:1], *verbs] if outer.is_finite else verbs
+    if not verbs:
+        return VerbGroup(negator=negator)
+    modal = next(
+        (v for v in verbs if v.tag == "AUX" and v.lemma in grammar.modal_auxiliaries), None
+    )
+    return VerbGroup(
+        _tense(verbs, word, grammar),
+        _aspect(verbs, grammar),
+        negator or outer.negator,
+        modal.lemma if modal else None,
+        tuple(verbs),
+    )
+
+
+def _shares_auxiliaries(word: Word) -> bool:
+    """Whether a conjunct stands under the first one's auxiliaries: "was seized and searched"."""
+    head = word.head
+    if head is None or word.relation != "conj" or word.dependent("nsubj", "csubj", "mark"):
+        return False
+    first = word.dependent("aux", "cop") or word
+    if first.features.get("VerbForm") == "Fin":
+        return False
+    if word.tag != "VERB":
+        return word.tag == head.tag and head.dependent("cop") is not None
+    return head.dependent("aux", "cop", "mark") is not None or head.relation in ("conj", "xcomp")
+
+
+def _is_contrasted(word: Word, grammar: Grammar) -> bool:
+    conjunction = word.dependent("cc")
+    return conjunction is not None and conjunction.lemma in grammar.contrasts
+
+
+def _negator(word: Word, grammar: Grammar) -> Word | None:
+    for child in word.children:
+        if child.relation in ("advmod", "cc", "det") and child.lemma in grammar.negators:
+            if not any(
+                other.index == child.index + 1 and other.lemma in grammar.negation_cancellers
+                for other in (*word.children, *child.children)
+            ):
+                return child
+        elif child.relation == "advmod" and child.index < word.index:
+            # "no longer", "nunca mais": the negator hangs under the adverb.
+            inner = child.dependent("advmod", "det")
+            if inner and inner.lemma in grammar.negators and child.lemma in grammar.negated_adverbs:
+                return inner
+        elif child.relation == "det" and child.lemma in grammar.negative_words:
+            return child
+    return None
+
+
+def _is_present_participle(verb: Word) -> bool:
+    form = verb.features.get("VerbForm")
+    return form == "Ger" or (form == "Part" and verb.features.get("Tense") == "Pres")
+
+
+def _finite_tense(verb: Word, grammar: Grammar) -> Tense:
+    untensed = grammar.untensed_indicative if verb.features.get("Mood") == "Ind" else "NONE"
+    return _TENSES.get(verb.features.get("Tense"), untensed)
+
+
+def _future_of(auxiliary: Word, grammar: Grammar) -> Tense:
+    """ "Was going to" and "iria" look ahead from the past, for which TimeML has no tense."""
+    is_past = _finite_tense(auxiliary, grammar) == "PAST" or auxiliary.features.get("Mood") == "Cnd"
+    return "NONE" if is_past else "FUTURE"
+
+
+def _tense(verbs: list[Word], word: Word, grammar: Grammar) -> Tense:
+    first = verbs[0]
+    if first is not word and first.lemma in grammar.future_auxiliaries:
+        return _future_of(first, grammar)
+    if _is_present_participle(first):
+        return "PRESPART"
+    form = first.features.get("VerbForm")
+    if form == "Part":
+        return "PASTPART"
+    return "INFINITIVE" if form == "Inf" else _finite_tense(first, grammar)
+
+
+def _aspect(verbs: list[Word], grammar: Grammar) -> Aspect:
+    perfect = progressive = False
+    for auxiliary, verb in zip(verbs, verbs[1:], strict=False):
+        if auxiliary.lemma in grammar.perfect_auxiliaries:
+            perfect = True
+        elif auxiliary.lemma in grammar.progressive_auxiliaries:
+            progressive |= _is_present_participle(verb) or verb.features.get("VerbForm") == "Inf"
+    perfect |= bool(verbs) and verbs[0].features.get("Tense") == "Pqp"
+    if perfect:
+        return "PERFECTIVE_PROGRESSIVE" if progressive else "PERFECTIVE"
+    return "PROGRESSIVE" if progressive else "NONE"

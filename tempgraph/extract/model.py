@@ -1,0 +1,80 @@
+"""The encoder and its heads on ONNX Runtime."""
+
+import json
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from tempgraph.errors import ModelError
+from tempgraph.extract.distances import Indices
+from tempgraph.extract.windows import Vocabulary, Window
+
+Scores = NDArray[np.float32]
+
+SHIPPED_MODEL = Path(__file__).parent.parent / "model"
+_GRAPHS = ("encoder", "tags", "arcs", "relations", "mentions", "modality", "subordination", "order")
+
+
+class Model:
+    """A model folder, loaded. Each call runs on one core, and threads may share the object."""
+
+    def __init__(self, folder: Path) -> None:
+        for name in ("model.json", "tokenizer.json", *(f"{graph}.onnx" for graph in _GRAPHS)):
+            if not (folder / name).is_file():
+                raise ModelError(f"{folder} has no {name}; give a folder that training wrote")
+        description = json.loads((folder / "model.json").read_bytes())
+        self.version: str = description["version"]
+        self.labels: dict[str, list[str]] = description["labels"]
+        self.vocabulary = Vocabulary(Tokenizer.from_file(str(folder / "tokenizer.json")))
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        # Memory patterns are kept for each input length, of which text has hundreds.
+        options.enable_mem_pattern = False
+        self._graphs = {
+            graph: onnxruntime.InferenceSession(
+                folder / f"{graph}.onnx", options, providers=["CPUExecutionProvider"]
+            )
+            for graph in _GRAPHS
+        }
+
+    def encode(self, window: Window) -> Scores:
+        """One vector for each word of the window."""
+        pieces = np.array(window.pieces, dtype=np.int64)
+        (hidden,) = self._graphs["encoder"].run(None, {"pieces": pieces})
+        vectors: Scores = hidden[window.first] + hidden[window.last]
+        return vectors
+
+    def score_words(self, head: str, tasks: Sequence[str], vectors: Scores) -> list[Scores]:
+        """For each task, a row of scores for each word."""
+        scores: list[Scores] = self._graphs[head].run(tasks, {"vectors": vectors})
+        return scores
+
+    def score_pairs(
+        self,
+        head: str,
+        tasks: Sequence[str],
+        vectors: Scores,
+        pairs: tuple[Indices, Indices],
+        distances: Indices,
+    ) -> list[Scores]:
+        """For each task, a row of scores for each pair of rows of `vectors`."""
+        inputs = {"vectors": vectors, "left": pairs[0], "right": pairs[1], "distances": distances}
+        scores: list[Scores] = self._graphs[head].run(tasks, inputs)
+        return scores
+
+
+@cache
+def load_model(folder: Path = SHIPPED_MODEL) -> Model:
+    return Model(folder)
+
+
+def softmax(scores: NDArray[Any]) -> Scores:
+    powers = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    probabilities: Scores = powers / powers.sum(axis=-1, keepdims=True)
+    return probabilities

@@ -1,0 +1,184 @@
+"""Who did what to whom, and where, read from the tree."""
+
+from collections.abc import Container, Iterator
+
+from tempgraph.document import Participant, Role
+from tempgraph.extract.grammar import Grammar, is_passive
+from tempgraph.tree import Word
+
+_NOMINAL = ("NOUN", "PROPN", "PRON", "NUM", "SYM", "DET", "ADJ", "X")
+_WITHIN_PHRASE = ("det", "amod", "compound", "flat", "nummod", "nmod", "fixed", "goeswith")
+
+Argument = tuple[Role, Word]
+
+
+def participants(
+    word: Word, text: str, grammar: Grammar, time_words: Container[Word]
+) -> list[Participant]:
+    """The agents, patients and places of the event at `word`."""
+    found: dict[Word, Role] = {}
+    for role, head in arguments(word, grammar):
+        for conjunct in (head, *head.dependents("conj")):
+            is_clause = conjunct.dependent("nsubj", "cop") is not None and conjunct is not head
+            if conjunct.tag in _NOMINAL and conjunct not in time_words and not is_clause:
+                found.setdefault(conjunct, role)
+    found.pop(word, None)
+    return [_participant(head, role, word, text, time_words) for head, role in found.items()]
+
+
+def arguments(word: Word, grammar: Grammar) -> Iterator[Argument]:
+    if word.relation == "cop" and word.head is not None:
+        word = word.head
+    if word.tag == "VERB" or word.tag == "AUX":
+        yield from _verb_arguments(word, grammar)
+    elif word.tag in ("NOUN", "PROPN") and word.dependent("cop") is None:
+        yield from _noun_arguments(word, grammar)
+    elif holder := subject(word, grammar) or (
+        word.head if word.relation in ("amod", "nmod") else None
+    ):
+        yield "patient", holder
+    for child in word.dependents("obl", "nmod"):
+        is_place = child.tag == "PROPN" or child.lemma in grammar.place_nouns
+        if is_place and not grammar.place_markers.isdisjoint(child.markers()):
+            yield "place", child
+
+
+def subject(word: Word, grammar: Grammar) -> Word | None:
+    """The word's own subject, or the one that control, coordination or modification gives it."""
+    if own := word.dependent("nsubj"):
+        return _antecedent(own, word)
+    head = word.head
+    if head is None or word.dependent("csubj", "expl") and word.features.get("VerbForm") != "Inf":
+        return None if head is None or word.relation != "conj" else subject(head, grammar)
+    is_finite = any(v.features.get("VerbForm") == "Fin" for v in (word, *word.dependents("aux")))
+    if word.relation == "conj":
+        return subject(head, grammar)
+    if word.relation == "xcomp":
+        controller = (
+            None if head.lemma in grammar.subject_control else head.dependent("iobj", "obj")
+        )
+        return _antecedent(controller, head) if controller else subject(head, grammar)
+    if word.relation == "acl":
+        if word.label == "acl:relcl" or not word.markers() or head.tag != "NOUN":
+            return None if is_finite and word.label != "acl:relcl" else head
+        return _doer_of(head, grammar)
+    if word.relation == "advcl" and not is_finite:
+        return subject(head, grammar)
+    # Where verbs show person, a clause with no subject mostly keeps the one above it.
+    if word.relation in ("ccomp", "advcl") and _agrees(word, head):
+        return subject(head, grammar)
+    return None
+
+
+def _agrees(first: Word, second: Word) -> bool:
+    one, other = ((word.dependent("aux", "cop") or word).features for word in (first, second))
+    return "Person" in one and all(
+        one.get(name) == other.get(name) for name in ("Person", "Number")
+    )
+
+
+def _doer_of(noun: Word, grammar: Grammar) -> Word | None:
+    """Whose plan or attempt it is: "Acme's plan to sell", "Acme announced a plan to sell"."""
+    owner = next((child for child in noun.children if child.label == "nmod:poss"), None)
+    if owner is None and noun.relation == "obj" and noun.head is not None:
+        return subject(noun.head, grammar)
+    return owner
+
+
+def _antecedent(argument: Word, verb: Word) -> Word:
+    """The noun that a relative pronoun stands for; any other argument is itself."""
+    while verb.relation in ("conj", "xcomp", "ccomp") and verb.head is not None:
+        verb = verb.head
+    is_relative = argument.tag == "PRON" and argument.features.get("PronType") in ("Rel", "Int")
+    return verb.head if is_relative and verb.relation == "acl" and verb.head else argument
+
+
+def _verb_arguments(verb: Word, grammar: Grammar) -> Iterator[Argument]:
+    doer = subject(verb, grammar)
+    objects = [
+        _antecedent(child, verb)
+        for child in verb.dependents("obj") or _shared_objects(verb)
+        if child.features.get("Reflex") != "Yes"
+    ]
+    passive = _has_passive_sense(verb)
+    if verb.label == "acl:relcl" and verb.head and not (objects or passive or doer is verb.head):
+        # "the bridge they repaired": the noun fills the gap, unless a pronoun such as "where" does.
+        has_pronoun = any(c.features.get("PronType") in ("Rel", "Int") for c in verb.children)
+        objects = [] if has_pronoun or verb.dependent("ccomp", "xcomp") else [verb.head]
+    if doer is not None:
+        undergoes = not objects and verb.lemma in grammar.unaccusatives
+        undergoes &= verb.dependent("xcomp") is None or verb.lemma not in grammar.subject_aspectuals
+        yield "patient" if passive or undergoes else "agent", doer
+    for child in verb.dependents("obl"):
+        markers = child.markers()
+        if passive and not grammar.agent_markers.isdisjoint(markers) and child.tag != "NUM":
+            yield "agent", _antecedent(child, verb)
+        elif any(f"{verb.lemma} {marker}" in grammar.prepositional_objects for marker in markers):
+            objects = objects or [_antecedent(child, verb)]
+    for child in objects:
+        yield "patient", child
+
+
+def _shared_objects(verb: Word) -> list[Word]:
+    """In "seized and searched the van", a parser gives the object to one verb only."""
+    head = verb.head
+    if verb.relation == "conj" and head is not None and head.index == verb.index - 2:
+        return [child for child in head.dependents("obj") if child.index > verb.index]
+    return []
+
+
+def _has_passive_sense(verb: Word) -> bool:
+    if is_passive(verb):
+        return True
+    features = verb.features
+    if (
+        features.get("VerbForm") != "Part"
+        or features.get("Tense") == "Pres"
+        or verb.dependent("aux")
+    ):
+        return False
+    return _has_passive_sense(verb.head) if verb.relation == "conj" and verb.head else True
+
+
+def _noun_arguments(noun: Word, grammar: Grammar) -> Iterator[Argument]:
+    modifiers = noun.dependents("nmod")
+    patients = [m for m in modifiers if not grammar.noun_patient_markers.isdisjoint(m.markers())]
+    for child in modifiers:
+        if not grammar.agent_markers.isdisjoint(child.markers()):
+            yield "agent", child
+        elif child.label == "nmod:poss":
+            undergoes = not patients and noun.lemma in grammar.undergone_nouns
+            yield "patient" if undergoes else "agent", child
+    for child in patients[:1]:
+        yield "patient", child
+
+
+def phrase_span(head: Word, stop_at: Container[Word] = ()) -> tuple[int, int]:
+    """The noun phrase around `head`, without its preposition, clauses or appositions."""
+    start, end = head.start, head.end
+    for child in head.children:
+        is_part = (
+            child.relation in _WITHIN_PHRASE or child.label == "case" and child.index > head.index
+        )
+        is_part |= child.relation == "advmod" and head.relation in ("nummod", "amod")
+        if is_part and not (child in stop_at and child.index > head.index):
+            child_start, child_end = phrase_span(child, stop_at)
+            start, end = min(start, child_start), max(end, child_end)
+    return start, end
+
+
+def _participant(
+    head: Word, role: Role, event: Word, text: str, time_words: Container[Word]
+) -> Participant:
+    start, end = phrase_span(head, time_words)
+    if start < event.start < end:
+        start, end = phrase_span(head, (event,))
+    name = [head, *head.dependents("flat")]
+    return Participant(
+        start=start,
+        end=end,
+        text=text[start:end],
+        role=role,
+        head_start=head.start,
+        head_end=max(word.end for word in name),
+    )

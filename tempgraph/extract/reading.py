@@ -1,0 +1,116 @@
+"""One pass of the encoder over a document: trees, and the scores that later stages read."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, islice
+
+import numpy as np
+
+from tempgraph.extract.distances import pair_distances, word_distances
+from tempgraph.extract.lemmas import apply_script
+from tempgraph.extract.model import Model, Scores, softmax
+from tempgraph.extract.spanning import best_tree
+from tempgraph.tree import Sentence, Token, Word, attach
+
+_MENTION_TASKS = (
+    "timebank_event", "aquaint_event", "timebankpt_event", "silver_event", "time", "silver_time",
+)  # fmt: skip
+_PAIRS_PER_CALL = 2000
+
+
+class Reading:
+    """The trees of a text, and the model's view of each word."""
+
+    def __init__(self, model: Model, sentences: Sequence[Sequence[Token]]) -> None:
+        self.model = model
+        self.sentences: list[Sentence] = []
+        self.words: list[Word] = []
+        vectors, mentions = [], []
+        tokens = (token for sentence in sentences for token in sentence)
+        for window in model.vocabulary.windows([[t.form for t in s] for s in sentences]):
+            encoded = model.encode(window)
+            self._parse(list(islice(tokens, len(encoded))), window.sentence_lengths, encoded)
+            mentions.append(model.score_words("mentions", _MENTION_TASKS, encoded))
+            vectors.append(encoded.astype(np.float16))
+        self._vectors = np.concatenate(vectors)
+        self.mentions = {
+            task: softmax(np.concatenate(parts))
+            for task, parts in zip(_MENTION_TASKS, zip(*mentions, strict=True), strict=True)
+        }
+        self.sentence_of = np.repeat(np.arange(len(sentences)), list(map(len, sentences)))
+        self._starts = [word.start for word in self.words]
+        self._ends = [word.end for word in self.words]
+
+    def words_in(self, start: int, end: int) -> list[Word]:
+        """The words that share a character with the span."""
+        return self.words[bisect_right(self._ends, start) : bisect_left(self._starts, end)]
+
+    def score_words(self, head: str, task: str, words: Sequence[Word]) -> Scores:
+        vectors = self._vectors[[word.index for word in words]].astype(np.float32)
+        return self.model.score_words(head, [task], vectors)[0]
+
+    def label_pairs(
+        self, head: str, tasks: Sequence[str], pairs: Sequence[tuple[Word, Word]]
+    ) -> Iterator[tuple[tuple[str, float], ...]]:
+        """For each pair, each task's likeliest label with its probability."""
+        for start in range(0, len(pairs), _PAIRS_PER_CALL):
+            ends = np.array([(a.index, b.index) for a, b in pairs[start : start + _PAIRS_PER_CALL]])
+            used, rows = np.unique(ends.T.ravel(), return_inverse=True)
+            scores = self.model.score_pairs(
+                head,
+                tasks,
+                self._vectors[used].astype(np.float32),
+                (rows[: len(ends)], rows[len(ends) :]),
+                pair_distances(ends[:, 0], ends[:, 1], self.sentence_of),
+            )
+            choices = [
+                zip(self._best(task, chances), chances.max(axis=1).tolist(), strict=True)
+                for task, chances in zip(tasks, map(softmax, scores), strict=True)
+            ]
+            yield from zip(*choices, strict=True)
+
+    def _best(self, task: str, scores: Scores) -> list[str]:
+        labels = self.model.labels[task]
+        return [labels[index] for index in scores.argmax(axis=1).tolist()]
+
+    def _parse(self, tokens: list[Token], lengths: list[int], vectors: Scores) -> None:
+        model = self.model
+        tags, features, scripts = model.score_words("tags", ["tag", "features", "lemma"], vectors)
+        (arcs,) = model.score_words("arcs", ["arcs"], vectors)
+        spans = [slice(end - n, end) for n, end in zip(lengths, accumulate(lengths), strict=True)]
+        trees = [best_tree(arcs[span, span]) for span in spans]
+        dependents = np.arange(len(tokens))
+        heads = np.array([s.start + h for s, tree in zip(spans, trees, strict=True) for h in tree])
+        (relations,) = model.score_pairs(
+            "relations",
+            ["relation"],
+            vectors,
+            (dependents, heads),
+            word_distances(dependents, heads),
+        )
+        is_root = dependents == heads
+        relations[:, model.labels["relation"].index("root")] = np.where(is_root, np.inf, -np.inf)
+        lemmas = [
+            apply_script(token.form, script) or self._fitting_lemma(token.form, scripts[row])
+            for row, (token, script) in enumerate(
+                zip(tokens, self._best("lemma", scripts), strict=True)
+            )
+        ]
+        words = list(
+            map(
+                Word,
+                range(len(self.words), len(self.words) + len(tokens)),
+                tokens,
+                lemmas,
+                self._best("tag", tags),
+                self._best("features", features),
+                self._best("relation", relations),
+            )
+        )
+        self.words += words
+        self.sentences += [attach(words[s], tree) for s, tree in zip(spans, trees, strict=True)]
+
+    def _fitting_lemma(self, form: str, scores: Scores) -> str:
+        scripts = self.model.labels["lemma"]
+        lemmas = (apply_script(form, scripts[index]) for index in np.argsort(-scores))
+        return next(filter(None, lemmas), form)

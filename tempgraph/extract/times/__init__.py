@@ -1,0 +1,1 @@
+"""Time expressions: phrases parse to expressions, which are evaluated against an anchor."""

@@ -1,0 +1,180 @@
+"""Where the time phrases are: the grammar proposes, and the encoder settles the doubtful ones."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from msgspec.structs import replace
+
+from tempgraph.extract.events import load_blend
+from tempgraph.extract.reading import Reading
+from tempgraph.extract.times.chart import Parse, TimeGrammar, key, load_time_grammar
+from tempgraph.extract.times.expression import Expression
+from tempgraph.extract.times.lexer import LEXEME
+from tempgraph.extract.times.locales import Locale, order_shown, settle_order
+from tempgraph.tree import Word
+
+_SUPPORT = 0.5
+_EDGE_SUPPORT = 0.3
+# A run of time words is parsed in stretches, so that a table of figures costs no more than prose.
+_LONGEST_RUN = 40
+_GLUED_BEFORE = re.compile(r"(?:[$€£#§]\s?|\w|[A-Z]{2}[-/]|\d[/.,])$")
+_GLUED_AFTER = re.compile(r"\s?[%°€]|\w|/\d{3}")
+_LABEL = re.compile(r"([^\W\d_]+)[.\s:º°#]{0,4}$")
+_FOLLOWER = re.compile(r"[\s-]{1,2}([^\W\d_]+(?: of age| de idade)?)")
+
+Lexemes = list[re.Match[str]]
+
+
+@dataclass(slots=True)
+class Phrase:
+    """A time expression in the text, not yet evaluated."""
+
+    start: int
+    end: int
+    expression: Expression
+    words: list[Word]
+
+    @property
+    def head(self) -> Word:
+        """The word by which the phrase hangs in its sentence."""
+        outward = [word for word in self.words if word.head not in self.words]
+        return next((word for word in outward if word.tag != "ADP"), outward[0])
+
+
+def runs(
+    text: str, start: int, end: int, grammar: TimeGrammar
+) -> Iterator[tuple[Lexemes, list[Parse]]]:
+    """Each run of the grammar's words that could hold a time, with its parses."""
+    known, cores = grammar.known, grammar.cores
+    lexemes = list(LEXEME.finditer(text, start, end))
+    keys = [key(lexeme[0]) for lexeme in lexemes]
+    first, has_core = 0, False
+    for position, word in enumerate([*keys, ""]):
+        is_core = word in cores or word[-1:].isdigit() or ":" in word[1:]
+        is_known = is_core or word in known
+        if not is_known or (position - first >= _LONGEST_RUN and keys[position - 1] in ",;"):
+            if has_core:
+                yield lexemes[first:position], grammar.parse(tuple(keys[first:position]))
+            first, has_core = position + (not is_known), False
+        has_core |= is_core
+
+
+class _Finder:
+    def __init__(self, text: str, reading: Reading, language: str) -> None:
+        self._text, self._reading = text, reading
+        self.grammar = load_time_grammar(language)
+        shares = load_blend(language).times.items()
+        chances = np.sum([reading.mentions[task] * share for task, share in shares], axis=0)
+        self._support: list[float] = (1 - chances[:, 0]).tolist()
+        durations = [label.endswith("DURATION") for label in reading.model.labels["time"]]
+        self._as_duration: list[float] = chances[:, durations].sum(axis=1).tolist()
+
+    def choose(self, lexemes: Lexemes, parses: list[Parse]) -> list[Phrase]:
+        """The longest credible phrases that do not overlap."""
+        chosen: list[Phrase] = []
+        taken: set[int] = set()
+        spans: dict[tuple[int, int], list[Expression]] = {}
+        for parse in sorted(parses, key=lambda parse: (parse.start - parse.stop, parse.start)):
+            spans.setdefault(parse[:2], []).append(parse.expression)
+        for (start, stop), expressions in spans.items():
+            if not taken.isdisjoint(range(start, stop)):
+                continue
+            phrase = self._phrase(lexemes[start].start(), lexemes[stop - 1].end(), expressions)
+            if self._is_ruled_out(phrase):
+                taken.update(range(start, stop) if phrase.expression.length_unit else ())
+            elif self._is_credible(phrase) and not self._has_idle_edge(phrase, start, stop, spans):
+                chosen.append(phrase)
+                taken.update(range(start, stop))
+        return sorted(chosen, key=lambda phrase: phrase.start)
+
+    def _phrase(self, start: int, end: int, expressions: list[Expression]) -> Phrase:
+        words = self._reading.words_in(start, end)
+        lasts = sum(2 * self._as_duration[w.index] - self._support[w.index] for w in words) > 0
+        best = max(
+            expressions, key=lambda e: (e.sure, e.is_duration == lasts, e.sure and e.has_clock)
+        )
+        return Phrase(start, end, best, words)
+
+    def _is_ruled_out(self, phrase: Phrase) -> bool:
+        """Whether the neighbours show a code, a measure, a name or an age."""
+        text, table, e = self._text, self.grammar.table, phrase.expression
+        before = text[max(0, phrase.start - 24) : phrase.start]
+        if not phrase.words or _GLUED_AFTER.match(text, phrase.end) and text[phrase.end - 1] != ".":
+            return True
+        if (e.day and e.month) or (e.day_and_month and e.sure):
+            return self._counts_something(phrase) and not e.has_year
+        label, follower = _LABEL.search(before), _FOLLOWER.match(text, phrase.end)
+        return bool(
+            (text[phrase.start].isdigit() and _GLUED_BEFORE.search(before))
+            or (label and key(label[1]) in table.not_after and len(phrase.words) == 1)
+            or (follower and key(follower[1]) in table.not_before)
+            or self._counts_something(phrase)
+            or self._is_name(phrase)
+        )
+
+    def _counts_something(self, phrase: Phrase) -> bool:
+        """In "in March 12 people died", the number is not a day."""
+        last = phrase.words[-1]
+        return (
+            last.relation == "nummod"
+            and last.head is not None
+            and last.head.start >= phrase.end
+            and last.head.features.get("Number") == "Plur"
+            and self._support[last.index] < _SUPPORT
+            and self._support[last.head.index] < _SUPPORT
+        )
+
+    def _is_name(self, phrase: Phrase) -> bool:
+        word, *others = phrase.words
+        if others or not word.form.istitle() or phrase.expression.unit:
+            return False
+        names = [word.head] if word.relation == "flat" else word.dependents("flat")
+        return any(
+            name and name.form.istitle() and self._support[name.index] < _SUPPORT for name in names
+        )
+
+    def _is_credible(self, phrase: Phrase) -> bool:
+        last = phrase.words[-1]
+        if phrase.expression.open:
+            governs = any(
+                child.start >= phrase.end and child.tag != "PUNCT" for child in last.children
+            )
+            return not governs and last.relation not in ("case", "mark")
+        return (
+            phrase.expression.sure or max(self._support[w.index] for w in phrase.words) >= _SUPPORT
+        )
+
+    def _has_idle_edge(
+        self, phrase: Phrase, start: int, stop: int, spans: dict[tuple[int, int], list[Expression]]
+    ) -> bool:
+        """Whether a first word that changes nothing is one that the encoder leaves out."""
+        first, last = phrase.words[0], phrase.words[-1]
+        return (
+            self._support[first.index] < _EDGE_SUPPORT
+            and self._support[last.index] >= _SUPPORT
+            and any(
+                replace(other, sure=False) == replace(phrase.expression, sure=False)
+                for other in spans.get((start + 1, stop), ())
+            )
+        )
+
+
+def find_phrases(text: str, reading: Reading, language: str, locale: Locale) -> list[Phrase]:
+    """The time phrases of the text, in order."""
+    finder = _Finder(text, reading, language)
+    phrases = [
+        phrase
+        for sentence in reading.sentences
+        for lexemes, parses in runs(text, sentence[0].start, sentence[-1].end, finder.grammar)
+        if parses
+        for phrase in finder.choose(lexemes, parses)
+    ]
+    day_first = locale.day_first
+    if day_first is None:
+        shown = order_shown(phrase.expression for phrase in phrases)
+        day_first = shown.pop() if len(shown) == 1 else finder.grammar.table.day_first
+    for phrase in phrases:
+        phrase.expression = settle_order(phrase.expression, day_first)
+    return phrases

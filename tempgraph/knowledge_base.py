@@ -1,0 +1,128 @@
+"""A store with the pipeline that fills it and the queries that read it."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from datetime import date as Date
+from pathlib import Path
+from typing import Self, Unpack
+
+import msgspec
+
+from tempgraph.batch import read_all
+from tempgraph.document import Document
+from tempgraph.errors import InputError
+from tempgraph.formats.inputs import Failure, Record, read_records
+from tempgraph.query.events import Events, Filters, count_lemmas, find_events
+from tempgraph.query.timeline import Timeline
+from tempgraph.store.database import Store
+
+
+@dataclass
+class IngestReport:
+    """What an ingest did. `warnings` maps each message to the documents that it concerns."""
+
+    added: int = 0
+    replaced: int = 0
+    unchanged: int = 0
+    events: int = 0
+    failures: list[Failure] = field(default_factory=list)
+    warnings: dict[str, list[str]] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        return (
+            f"{self.added} added, {self.replaced} replaced, {self.unchanged} unchanged, "
+            f"{len(self.failures)} failed; {self.events} events stored"
+        )
+
+
+class KnowledgeBase:
+    """The documents of one store. `tempgraph.connect` opens it."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._store.close()
+
+    def ingest(
+        self,
+        paths: str | Path | Iterable[str | Path],
+        *,
+        date: str | Date | None = None,
+        language: str | None = None,
+        locale: str | None = None,
+        model: str | Path | None = None,
+        jobs: int | None = None,
+        progress: Callable[[IngestReport], None] | None = None,
+        strict: bool = True,
+    ) -> IngestReport:
+        """Read files and folders into the store, skipping what it has and replacing what changed.
+
+        A bad input does not stop the rest. At the end it raises InputError, unless `strict` is
+        off: then it is only listed in the report. `progress` is called after each document.
+        """
+        # Queries need no model, so they do not pay for loading its libraries.
+        from tempgraph.pipeline import Pipeline
+
+        pipeline = Pipeline(date=date, language=language, locale=locale, model=model)
+        report = IngestReport()
+        records = read_records([paths] if isinstance(paths, str | Path) else paths)
+        for outcome in read_all(pipeline, self._new(records, pipeline.settings, report), jobs):
+            if isinstance(outcome, Failure):
+                report.failures.append(outcome)
+            else:
+                record, document = outcome
+                replaced = self._store.write(document, record.origin, record.fingerprint)
+                report.replaced += replaced
+                report.added += not replaced
+                report.events += len(document.events)
+                for warning in document.warnings:
+                    report.warnings.setdefault(warning, []).append(document.id)
+            if progress:
+                progress(report)
+        if strict and report.failures:
+            raise InputError("\n".join([f"{report}. Not read:", *map(str, report.failures)]))
+        return report
+
+    def _new(
+        self, records: Iterable[Record | Failure], settings: str, report: IngestReport
+    ) -> Iterator[Record | Failure]:
+        for record in records:
+            if isinstance(record, Record):
+                parts = (record.text, record.date, record.language, record.title, record.annotated)
+                content = hashlib.sha256(msgspec.json.encode(parts)).hexdigest()
+                # Without a place of its own, a text is known by what it says.
+                record.origin = record.origin or content
+                record.fingerprint = hashlib.sha256((content + settings).encode()).hexdigest()
+                if self._store.has(record.origin, record.fingerprint):
+                    report.unchanged += 1
+                    continue
+            yield record
+
+    def documents(self) -> list[str]:
+        """The ids of the stored documents."""
+        return self._store.ids()
+
+    def document(self, name: str) -> Document:
+        """A stored document, whole."""
+        return self._store.read(name)
+
+    def events(self, **filters: Unpack[Filters]) -> Events:
+        """The matching events: those that happened, are reported or are denied, unless `status` says."""
+        return find_events(self._store, filters)
+
+    def frequencies(self, **filters: Unpack[Filters]) -> Counter[str]:
+        """How many of the events that `events` would list have each lemma."""
+        return count_lemmas(self._store, filters)
+
+    def timeline(self, *, title: str = "Timeline", **filters: Unpack[Filters]) -> Timeline:
+        """The matching events as a chronology."""
+        return Timeline(self.events(**filters), title)

@@ -1,0 +1,1 @@
+"""Consistency, closure and date bounds over a document's TLINKs. No I/O and no model."""

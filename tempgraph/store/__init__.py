@@ -1,0 +1,1 @@
+"""SQL, the record of what was read."""

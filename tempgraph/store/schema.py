@@ -1,0 +1,113 @@
+"""The tables. docs/store.md describes them."""
+
+from typing import Any
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Column,
+    Float,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+)
+
+FORMAT_VERSION = 1
+
+metadata = MetaData()
+
+
+def _texts(names: str) -> list[Column[Any]]:
+    return [Column(name, Text) for name in names.split()]
+
+
+def _part(name: str, *columns: Column[Any] | Index) -> Table:
+    """A table of one of a document's lists, in the list's order."""
+    return Table(
+        name,
+        metadata,
+        Column("document", ForeignKey("documents.key"), primary_key=True),
+        Column("position", Integer, primary_key=True),
+        *columns,
+    )
+
+
+def _span() -> list[Column[Any]]:
+    return [Column("start", Integer), Column("end", Integer), Column("text", Text)]
+
+
+store_format = Table("tempgraph_format", metadata, Column("version", Integer, primary_key=True))
+
+documents = Table(
+    "documents",
+    metadata,
+    Column("key", Integer, primary_key=True),
+    Column("id", Text, nullable=False, unique=True),
+    Column("origin", Text, nullable=False, unique=True),
+    Column("fingerprint", Text, nullable=False),
+    *_texts("language date title model"),
+    Column("warnings", JSON),
+    Column("sentences", JSON),
+    Column("text", Text, nullable=False),
+)
+
+BOUNDS = ("earliest", "latest", "latest_start", "earliest_end")
+
+events = _part(
+    "events",
+    *_span(),
+    *_texts(
+        "id tag_id lemma class pos tense aspect polarity modality cardinality status factuality"
+    ),
+    Column("sources", JSON),
+    Column("cues", JSON),
+    Column("confidence", Float),
+    Column("sentence_start", Integer),
+    Column("sentence_end", Integer),
+    *_texts(" ".join(BOUNDS)),
+    *(Column(f"{bound}_at", BigInteger) for bound in BOUNDS),
+    Index("events_by_lemma", "lemma", "status"),
+    Index("events_by_date", "earliest_end_at"),
+)
+
+participants = _part(
+    "participants",
+    Column("event", Integer),
+    *_span(),
+    *_texts("role"),
+    Column("head_start", Integer),
+    Column("head_end", Integer),
+    Index("participants_by_event", "document", "event"),
+)
+
+participant_words = Table(
+    "participant_words",
+    metadata,
+    Column("document", ForeignKey("documents.key"), primary_key=True),
+    Column("participant", Integer, primary_key=True),
+    Column("word", Text, primary_key=True),
+    Index("participants_by_word", "word", "document", "participant"),
+    sqlite_with_rowid=False,
+)
+
+times = _part(
+    "times", *_span(), *_texts("id type value mod quant freq begin_point end_point anchor")
+)
+signals = _part("signals", *_span(), *_texts("id"))
+modals = _part("modals", *_span(), *_texts("id sense target source polarity"))
+
+
+def _links(name: str) -> Table:
+    return _part(
+        name, *_texts("kind source target relation origin signal"), Column("confidence", Float)
+    )
+
+
+links = _links("links")
+rejected_links = _links("rejected_links")
+
+FLAT_PARTS = (times, signals, modals, links, rejected_links)
+"""The tables whose columns are exactly the fields of the document's list of the same name."""

@@ -1,0 +1,64 @@
+"""MEANTIME's events with their participants. It is scored on and never trained on."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from tempgraph.formats.timeml_in import parse_xml
+from training.corpora import Split, corpora_folder
+
+# The corpus has no split of its own. Errors are read on the Airbus half alone.
+_TOPICS = {"dev": "corpus_airbus", "test": "corpus_*"}
+_ROLES = {"Arg0": "agent", "Arg1": "patient"}
+
+Span = tuple[int, int]
+
+
+class Mention(NamedTuple):
+    role: str
+    heads: frozenset[Span]
+
+
+class Article(NamedTuple):
+    """`events` maps the span of each event's tokens to the event's agents and patients."""
+
+    name: str
+    text: str
+    events: dict[tuple[Span, ...], list[Mention]]
+
+
+def meantime_articles(split: Split) -> list[Article]:
+    folder = corpora_folder() / "en/meantime"
+    return [_article(path) for path in sorted(folder.glob(f"{_TOPICS[split]}/*.xml"))]
+
+
+def _article(path: Path) -> Article:
+    root = parse_xml(path.read_bytes())
+    text, sentence = "", "0"
+    spans: dict[str | None, Span] = {}
+    for token in root.iter("token"):
+        form = token.text or ""
+        if token.get("sentence") != sentence:
+            text, sentence = text + "\n\n", token.get("sentence", "")
+        elif text and not re.fullmatch(r"[.,;:!?%)]|n't|'(s|re|ve|ll|d|m)", form):
+            text += " "
+        spans[token.get("t_id")] = len(text), len(text) + len(form)
+        text += form
+    tags = {tag.get("m_id"): tag for tag in root.iter("EVENT_MENTION", "ENTITY_MENTION")}
+    extents = {
+        name: tuple(spans[anchor.get("t_id")] for anchor in tag.iter("token_anchor"))
+        for name, tag in tags.items()
+    }
+    events: dict[tuple[Span, ...], list[Mention]] = {
+        extents[name]: [] for name, tag in tags.items() if tag.tag == "EVENT_MENTION"
+    }
+    for link in root.iter("HAS_PARTICIPANT"):
+        source, target = (
+            next((e.get("m_id") for e in link.iter(end)), None) for end in ("source", "target")
+        )
+        role = _ROLES.get(link.get("sem_role", ""))
+        if role and target in tags and extents.get(source) in events:
+            named = tags[target].get("head", "").lower().split()
+            heads = [span for span in extents[target] if text[slice(*span)].lower() in named]
+            events[extents[source]].append(Mention(role, frozenset(heads or extents[target])))
+    return Article(path.stem, text, events)
