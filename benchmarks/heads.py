@@ -25,16 +25,18 @@ from training.corpora.sentences import (
 )
 
 
-def _read(sentences: Sequence[Sequence[str]]) -> Reading:
+def _read(sentences: Sequence[Sequence[str]], language: str = "en") -> Reading:
     return Reading(
-        load_model(), [[Token(plain_form(f), 0, 0) for f in forms] for forms in sentences]
+        load_model(), [[Token(plain_form(f), 0, 0) for f in forms] for forms in sentences], language
     )
 
 
 def syntax_figures(split: Split) -> Figures:
     for name in TREEBANKS:
         gold = treebank(name, split)
-        reading = _read([[word.form for word in sentence] for sentence in gold])
+        reading = _read(
+            [[word.form for word in sentence] for sentence in gold], "en" if name == "ewt" else "pt"
+        )
         pairs = list(
             zip((word for sentence in gold for word in sentence), reading.words, strict=True)
         )
@@ -56,7 +58,7 @@ def _with_gold_events(
     corpus: str, split: Split
 ) -> Iterator[tuple[Document, Reading, dict[str, Word]]]:
     for gold in timeml_documents(corpus, split):
-        reading = Reading(load_model(), split_sentences(gold.text, gold.language))
+        reading = Reading(load_model(), split_sentences(gold.text, gold.language), gold.language)
         yield gold, reading, {e.id: reading.words_in(e.start, e.end)[0] for e in gold.events}
 
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from tempgraph.document import Document, Event, Time
 from tempgraph.errors import InputError
 from tempgraph.extract.complements import load_lexicon
+from tempgraph.extract.dating import Dating
 from tempgraph.extract.events import build_event, elided_verbs, find_events
 from tempgraph.extract.factuality import Stances
 from tempgraph.extract.grammar import Grammar, load_grammar
@@ -19,7 +20,7 @@ from tempgraph.extract.ordering import Ordering
 from tempgraph.extract.participants import participants
 from tempgraph.extract.reading import Reading
 from tempgraph.extract.sentences import split_sentences
-from tempgraph.extract.status import defer_to_annotations, settle_statuses
+from tempgraph.extract.status import defer_to_annotations, settle_statuses, timed_effects
 from tempgraph.extract.subordination import linked_effects, subordination_links
 from tempgraph.extract.times import timex
 from tempgraph.extract.times.anchoring import Resolver
@@ -61,7 +62,7 @@ class Pipeline:
         sentences = [tokens for tokens in split_sentences(record.text, language) if tokens]
         document.sentences = [(tokens[0].start, max(t.end for t in tokens)) for tokens in sentences]
         if sentences:
-            reading = Reading(self._model, sentences)
+            reading = Reading(self._model, sentences, language)
             if record.annotated:
                 _complete(document, reading)
             else:
@@ -103,8 +104,8 @@ class Pipeline:
         _settle(document, reading, list(events.items()), times)
         document.modals = find_modals(text, events, reading, grammar, lexicon)
 
-        ordering = Ordering(text, events, grammar, lexicon)
-        ordering.link_times(times, time_words)
+        ordering = Ordering(text, events, grammar)
+        Dating(ordering, lexicon, times, time_words).link_times()
         ordering.link_events()
         ordering.guess_order(reading)
         document.signals = ordering.signals()
@@ -138,13 +139,11 @@ def _settle(
 ) -> None:
     language = document.language
     learned = linked_effects(document.links, {event.id: word for word, event in events})
-    stances = Stances(
-        document.text, reading, load_grammar(language), load_lexicon(language), learned
+    timing = timed_effects(times, document.date)
+    grammar, lexicon = load_grammar(language), load_lexicon(language)
+    settle_statuses(
+        events, reading, Stances(document.text, reading, grammar, lexicon, learned, timing)
     )
-    repeated = {
-        head.head for head, time in times.items() if time.type == "SET" and head.relation != "amod"
-    }
-    settle_statuses(events, reading, stances, repeated)
 
 
 def _complete(document: Document, reading: Reading) -> None:

@@ -46,6 +46,9 @@ class Predicates(Table):
     alternatives: Words
     degree_verbs: Words
     raising: Words
+    final_verbs: Words
+    prior_markers: Words
+    lasting_markers: Words
     ability_modals: Words
     counterfactual_modals: Words
     future_in_past: Words

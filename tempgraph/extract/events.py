@@ -16,6 +16,8 @@ from tempgraph.extract.reading import Reading
 from tempgraph.languages import Table, load
 from tempgraph.tree import Word
 
+_NEVER_TAGS = ("PUNCT", "DET", "PRON", "CCONJ")
+_NEVER_RELATIONS = ("case", "mark", "fixed")
 # An event that the rules find needs only this much support from the encoder.
 _RULE_FLOOR = 0.02
 
@@ -42,7 +44,7 @@ def find_events(
     classes = (chances[:, 1:].argmax(axis=1) + 1).tolist()
     found: dict[Word, tuple[EventClass, float]] = {}
     for word, chance in zip(reading.words, (1 - chances[:, 0]).tolist(), strict=True):
-        if word in time_words or word.tag in ("PUNCT", "DET", "PRON", "CCONJ"):
+        if word in time_words or word.tag in _NEVER_TAGS or word.relation in _NEVER_RELATIONS:
             continue
         if chance >= blend.event_threshold:
             found[word] = cast(EventClass, labels[classes[word.index]]), chance

@@ -16,7 +16,10 @@ _SOURCE_EFFECTS = ("report", "deny", "believe", "doubt")
 
 
 class Stances:
-    """Works out stances on demand. `learned` has effects for complements that the lexicon lacks."""
+    """Works out stances on demand.
+
+    `learned` has effects for complements that the lexicon lacks, and `timing` those of times.
+    """
 
     def __init__(
         self,
@@ -25,9 +28,11 @@ class Stances:
         grammar: Grammar,
         lexicon: Lexicon,
         learned: Mapping[Word, Effect],
+        timing: Mapping[Word, tuple[Effect, str]],
     ) -> None:
         self._text, self._reading, self._grammar = text, reading, grammar
         self._lexicon, self._table, self._learned = lexicon, lexicon.table, learned
+        self._timing = timing
         self._quoted = quotations(text, reading.words)
         self._speakers: dict[int, str] = {}
         for sentence in reading.sentences if self._quoted else ():
@@ -40,8 +45,23 @@ class Stances:
         if word.relation in ("cop", "case") and word.head is not None:
             word = word.head
         if word not in self._own:
-            self._own[word] = self._modified(word, self._context(word))
+            self._own[word] = self._timed(word, self._modified(word, self._context(word)))
         return self._own[word]
+
+    def _timed(self, word: Word, stance: Stance) -> Stance:
+        if word not in self._timing or not stance.holds:
+            return stance
+        effect, cue = self._timing[word]
+        group = verb_group(word, self._grammar)
+        # "Postponed it until June" and "is valid until June" are so already.
+        is_open = not self._table.lasting_markers.isdisjoint(
+            m for c in word.children for m in c.markers()
+        )
+        if effect == "schedule" and (
+            group.tense in ("PAST", "PASTPART") or group.aspect.startswith("PERF") or is_open
+        ):
+            return stance
+        return stance.under(effect, cue)
 
     def _note_speaker(self, sentence: Sentence) -> None:
         numbers = {self._quoted[word] for word in sentence if word in self._quoted}
@@ -192,6 +212,8 @@ class Stances:
             ):
                 return self._condition(group, outer, marker)
         is_temporal = not table.presupposing_markers.isdisjoint(markers)
+        if head.lemma in table.final_verbs and not table.prior_markers.isdisjoint(markers):
+            return outer.under("intend", head.form)
         is_bare = group.tense == "INFINITIVE" and group.aspect == "NONE"
         if (
             group.verbs

@@ -49,6 +49,7 @@ class Grammar(Table):
     state_phrases: Words
     signals: dict[str, Words]
     connectives: Words
+    clause_markers: Words
     duration_markers: Words
     deadline_markers: Words
     span_markers: Words

@@ -1,6 +1,14 @@
-"""Lemmas as edit scripts, which the tagger picks in context."""
+"""Lemmas as edit scripts, which the tagger picks in context and a dictionary checks."""
 
+from functools import cache, lru_cache
 from os.path import commonprefix
+
+from simplemma.strategies import DictionaryLookupStrategy
+from simplemma.strategies.dictionaries import StreamDictionaryFactory
+
+from tempgraph.extract.tokens import token_rules
+
+OPEN_CLASSES = ("VERB", "NOUN", "ADJ")
 
 
 def edit_script(form: str, lemma: str) -> str:
@@ -18,3 +26,35 @@ def apply_script(form: str, script: str) -> str | None:
         return None
     stem = form[: len(form) - len(old)]
     return (stem.lower() if case == "L" else stem) + new or None
+
+
+@lru_cache(maxsize=200_000)
+def choose_lemma(form: str, tag: str, scripts: tuple[str, ...], language: str) -> str:
+    """The lemma of a word, given the tagger's best scripts in order.
+
+    The tagger knows the context and the dictionary knows the spellings, so both have a say.
+    """
+    guesses = [guess for script in scripts if (guess := apply_script(form, script))] or [form]
+    if tag not in OPEN_CLASSES or not form.isalpha():
+        return guesses[0]
+    form, guesses = form.lower(), [guess.lower() for guess in guesses]
+    if tag == "VERB":
+        ending = token_rules(language).verb_lemma_ending
+        guesses = [guess for guess in guesses if guess.endswith(ending)] or guesses
+        listed = _listed(form, language)
+        # A script that rewrites the whole word was learned for that word: "foi" is "ir" or "ser".
+        is_memorised = guesses[0][:2] != form[:2]
+        if listed and listed != form and listed.endswith(ending) and not is_memorised:
+            return listed
+    return next((guess for guess in guesses if _listed(guess, language)), guesses[0])
+
+
+@lru_cache(maxsize=100_000)
+def _listed(form: str, language: str) -> str | None:
+    lemma = _dictionary().get_lemma(form, language)
+    return lemma and lemma.lower()
+
+
+@cache
+def _dictionary() -> DictionaryLookupStrategy:
+    return DictionaryLookupStrategy(StreamDictionaryFactory())

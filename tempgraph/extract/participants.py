@@ -48,7 +48,7 @@ def subject(word: Word, grammar: Grammar) -> Word | None:
     if own := word.dependent("nsubj"):
         return _antecedent(own, word)
     head = word.head
-    if head is None or word.dependent("csubj", "expl") and word.features.get("VerbForm") != "Inf":
+    if head is None or (word.dependent("csubj", "expl") and word.features.get("VerbForm") != "Inf"):
         return None if head is None or word.relation != "conj" else subject(head, grammar)
     is_finite = any(v.features.get("VerbForm") == "Fin" for v in (word, *word.dependents("aux")))
     if word.relation == "conj":
@@ -157,8 +157,8 @@ def phrase_span(head: Word, stop_at: Container[Word] = ()) -> tuple[int, int]:
     """The noun phrase around `head`, without its preposition, clauses or appositions."""
     start, end = head.start, head.end
     for child in head.children:
-        is_part = (
-            child.relation in _WITHIN_PHRASE or child.label == "case" and child.index > head.index
+        is_part = child.relation in _WITHIN_PHRASE or (
+            child.label == "case" and child.index > head.index
         )
         is_part |= child.relation == "advmod" and head.relation in ("nummod", "amod")
         if is_part and not (child in stop_at and child.index > head.index):

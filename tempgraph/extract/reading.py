@@ -7,7 +7,7 @@ from itertools import accumulate, islice
 import numpy as np
 
 from tempgraph.extract.distances import pair_distances, word_distances
-from tempgraph.extract.lemmas import apply_script
+from tempgraph.extract.lemmas import choose_lemma
 from tempgraph.extract.model import Model, Scores, softmax
 from tempgraph.extract.spanning import best_tree
 from tempgraph.tree import Sentence, Token, Word, attach
@@ -16,13 +16,15 @@ _MENTION_TASKS = (
     "timebank_event", "aquaint_event", "timebankpt_event", "silver_event", "time", "silver_time",
 )  # fmt: skip
 _PAIRS_PER_CALL = 2000
+_SCRIPT_MARGIN = 7
+_MOST_SCRIPTS = 8
 
 
 class Reading:
     """The trees of a text, and the model's view of each word."""
 
-    def __init__(self, model: Model, sentences: Sequence[Sequence[Token]]) -> None:
-        self.model = model
+    def __init__(self, model: Model, sentences: Sequence[Sequence[Token]], language: str) -> None:
+        self.model, self._language = model, language
         self.sentences: list[Sentence] = []
         self.words: list[Word] = []
         vectors, mentions = [], []
@@ -90,11 +92,10 @@ class Reading:
         )
         is_root = dependents == heads
         relations[:, model.labels["relation"].index("root")] = np.where(is_root, np.inf, -np.inf)
+        tag_names = self._best("tag", tags)
         lemmas = [
-            apply_script(token.form, script) or self._fitting_lemma(token.form, scripts[row])
-            for row, (token, script) in enumerate(
-                zip(tokens, self._best("lemma", scripts), strict=True)
-            )
+            choose_lemma(token.form, tag, choices, self._language)
+            for token, tag, choices in zip(tokens, tag_names, self._scripts(scripts), strict=True)
         ]
         words = list(
             map(
@@ -102,7 +103,7 @@ class Reading:
                 range(len(self.words), len(self.words) + len(tokens)),
                 tokens,
                 lemmas,
-                self._best("tag", tags),
+                tag_names,
                 self._best("features", features),
                 self._best("relation", relations),
             )
@@ -110,7 +111,11 @@ class Reading:
         self.words += words
         self.sentences += [attach(words[s], tree) for s, tree in zip(spans, trees, strict=True)]
 
-    def _fitting_lemma(self, form: str, scores: Scores) -> str:
-        scripts = self.model.labels["lemma"]
-        lemmas = (apply_script(form, scripts[index]) for index in np.argsort(-scores))
-        return next(filter(None, lemmas), form)
+    def _scripts(self, scores: Scores) -> Iterator[tuple[str, ...]]:
+        """Each word's best edit scripts. A clear winner stands alone."""
+        names = self.model.labels["lemma"]
+        close = scores > scores.max(axis=1, keepdims=True) - _SCRIPT_MARGIN
+        rows, columns = np.nonzero(close)
+        ranked = iter(columns[np.lexsort((-scores[close], rows))].tolist())
+        for count in close.sum(axis=1).tolist():
+            yield tuple([names[index] for index in islice(ranked, count)][:_MOST_SCRIPTS])

@@ -16,6 +16,10 @@ MAX_SENTENCE_WORDS = 120
 _HIDDEN = str.maketrans(dict.fromkeys("\"“”«»`'‘’()[]\r\n\ufeff", " "))
 _CLOSERS = frozenset("\"'»)]")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r[^\S\r\n]*\r|[\f\u2029]")
+# "LISBON, 3 March (Reuters) - " before the first sentence of a news item.
+_DATELINE = re.compile(
+    r"\s*[A-ZÀ-Ú][A-ZÀ-Ú.' ]{3,30}(?:[,(][^\n–—_]{2,60}?)?\s(?:--?|[–—_])(?=\s+\W?[A-ZÀ-Ú])"
+)
 _LINE = re.compile(r"[^\r\n]*\S")
 _LINE_OPENING = re.compile(r"\s*([-*•#>]+\s|[\"“«(]?\w+)")
 # A line this full, counting the next word, was ended by wrapping.
@@ -51,6 +55,9 @@ def _blocks(text: str, rules: TokenRules) -> Iterator[tuple[int, int]]:
     """Paragraphs, headings and list items: the stretches that no sentence crosses."""
     start = 0
     for stop in [*(match.start() for match in _BLANK_LINE.finditer(text)), len(text)]:
+        if dateline := _DATELINE.match(text, start, stop):
+            yield start, dateline.end()
+            start = dateline.end()
         lines = list(_LINE.finditer(text, start, stop)) if text[start:stop].strip() else []
         width = max((len(line[0]) for line in lines), default=0)
         for line, following in zip(lines, lines[1:], strict=False):

@@ -1,8 +1,10 @@
 """Each event's status: the rules' stance, held back where the learned scores doubt a fact."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Mapping, Sequence
 
-from tempgraph.document import Document, Event
+from tempgraph import calendar
+from tempgraph.document import Document, Event, Time
+from tempgraph.extract.complements import Effect
 from tempgraph.extract.factuality import Stances
 from tempgraph.extract.reading import Reading
 from tempgraph.extract.stance import Stance
@@ -15,13 +17,25 @@ _LEAST_NOUN_SCORE = 1.5
 _AHEAD_PROBABILITY = 0.8
 
 
+def timed_effects(times: Mapping[Word, Time], date: str | None) -> dict[Word, tuple[Effect, str]]:
+    """What its time does to a predicate: a set makes it a habit, and a date ahead a plan."""
+    today = calendar.interval(date) if date else None
+    effects: dict[Word, tuple[Effect, str]] = {}
+    for word, time in times.items():
+        span = calendar.interval(time.value)
+        if word.head is None or word.head in times:
+            continue
+        if time.type == "SET" and word.relation != "amod":
+            effects[word.head] = "habit", time.text
+        elif today and span and span.start >= today.end:
+            effects[word.head] = "schedule", time.text
+    return effects
+
+
 def settle_statuses(
-    events: Sequence[tuple[Word, Event]],
-    reading: Reading,
-    stances: Stances,
-    repeated: Container[Word | None],
+    events: Sequence[tuple[Word, Event]], reading: Reading, stances: Stances
 ) -> None:
-    """Set each event's status, factuality, sources and cues. `repeated` words recur by a SET."""
+    """Set each event's status, factuality, sources and cues."""
     if not events:
         return
     scores = reading.score_words("modality", "uw", [word for word, _ in events])[:, 0].tolist()
@@ -34,7 +48,7 @@ def settle_statuses(
     }
     for (word, event), score in zip(events, scores, strict=True):
         stance = stances.of(word)
-        if word in repeated or _is_general(word, event, reading):
+        if _is_general(word, event, reading):
             stance = stance._replace(generic=True)
         least = _LEAST_NOUN_SCORE if event.pos == "NOUN" else _LEAST_SCORE
         if stance.holds and not stance.generic and (score < least or word in ahead):

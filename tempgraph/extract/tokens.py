@@ -37,6 +37,7 @@ class TokenRules(Table):
     telltales: Words
     contractions: dict[str, str]
     contraction_contexts: dict[str, str] = {}
+    verb_lemma_ending: str = ""
     split_hyphens: bool = False
     clitics: Words | None = None
     bound_prefixes: Words | None = None

@@ -9,13 +9,13 @@ from lxml import etree
 
 from tempgraph.document import (
     DOCUMENT_DATE,
+    Aspect,
     Document,
     Event,
-    Aspect,
     EventClass,
-    Polarity,
     Link,
     PartOfSpeech,
+    Polarity,
     Signal,
     Tense,
     Time,

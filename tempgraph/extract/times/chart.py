@@ -19,8 +19,9 @@ _RANGES = {
     "month": (1, 12), "day": (1, 31), "hour": (0, 24), "minute": (0, 59), "second": (0, 59),
     "quarter": (1, 4), "half": (1, 2), "week": (1, 53), "century": (1, 30), "year": (1, 9999),
     "decade": (10, 9990), "short_decade": (10, 90), "short_year": (0, 99), "minutes_to": (1, 30),
-    "extra": (1, 999), "times": (1, 999),
+    "nth": (1, 5), "extra": (1, 999), "times": (1, 999),
 }  # fmt: skip
+_SPOKEN_CENTURIES = range(15, 21)
 _VARIANTS = str.maketrans("’–—‐‑°", "'----º")
 
 
@@ -47,9 +48,12 @@ class TimeWords(Table):
     day_first: bool | None = None
     cores: Words = Words()
     range_words: Words = Words()
+    list_words: Words = Words()
+    homonyms: Words = Words()
     not_after: Words = Words()
     not_before: Words = Words()
     later_markers: Words = Words()
+    age_markers: Words = Words()
     aside_markers: Words = Words()
     forward_words: Words = Words()
     begin_markers: Words = Words()
@@ -124,8 +128,10 @@ def _spellings(phrase: str) -> set[tuple[str, ...]]:
 def _unite(fields: Fields, more: Fields) -> Fields | None:
     for name, value in more.items():
         if name in _RANGES and not (
-            _RANGES[name][0] <= value <= _RANGES[name][1] and value % 1 == 0
+            _RANGES[name][0] <= value <= _RANGES[name][1] and isinstance(value, int)
         ):
+            return None
+        if name.endswith("decade") and value % 10:
             return None
         if name in fields and name != "sure" and fields[name] != value:
             return None
@@ -274,6 +280,13 @@ class TimeGrammar:
             if not self.table.ordinal_suffixes.isdisjoint(keys[suffix : suffix + 1]):
                 found.append(("ORDINAL", _Item(suffix + 1, int(word))))
         found += self._spelled_number(keys, start)
+        if self._numbers.get(word) in _SPOKEN_CENTURIES:
+            # "nineteen ninety-four"
+            found += [
+                ("YEAR", item._replace(value=self._numbers[word] * 100 + item.value))
+                for category, item in self._spelled_number(keys, start + 1)
+                if category == "NUMBER" and 10 <= item.value < 100
+            ]
         for category, item in found:
             cell.setdefault(category, []).append(item)
         return cell
@@ -296,6 +309,8 @@ class TimeGrammar:
                 return
             last = value
             yield "NUMBER" if word in self._numbers else "ORDINAL", _Item(position + 1, total)
+            if word in self._numbers and total % 100 and total // 100 in _SPOKEN_CENTURIES:
+                yield "YEAR", _Item(position + 1, total)
 
 
 @cache

@@ -179,6 +179,13 @@ def _inside(e: Expression, day: int, southern: bool) -> _Candidate | None:
         middle = calendar.day_number(year, (_SEASON_MIDDLES[e.season] + 6 * southern - 1) % 12 + 1)
         point = Point(middle + 14, "season", season=e.season)
         return _Candidate(point, middle - _SEASON_REACH[0], middle + _SEASON_REACH[1])
+    if e.nth and e.month:
+        days = range(*(calendar.month_start(year, e.month + step) for step in (0, 1)))
+        fitting = [day for day in days if e.weekday in (None, calendar.iso_week(day)[2])]
+        if e.nth > len(fitting):
+            raise ValueError("no such day")
+        chosen = fitting[e.nth - (e.nth > 0)]
+        return _Candidate(Point(chosen), chosen, chosen + 1)
     if not e.day and (count := e.month or e.quarter or e.half):
         grain = "month" if e.month else "quarter" if e.quarter else "half"
         start, end = (

@@ -42,6 +42,8 @@ class Expression(Struct, frozen=True, forbid_unknown_fields=True):
     weekend: bool = False
     weekday: int | None = None
     day: int | None = None
+    # Which such weekday, or day, of the month: -1 for the last.
+    nth: int | None = None
     holiday: str | None = None
     # The first two numbers of a date such as 04/03/2022.
     day_and_month: tuple[int, int] | None = None

@@ -1,27 +1,49 @@
 """Whether the verb that governs a time puts it in the past or the future."""
 
+from tempgraph.extract.complements import Lexicon
 from tempgraph.extract.grammar import Grammar, verb_group
 from tempgraph.extract.times.chart import TimeWords
 from tempgraph.extract.times.evaluate import Leaning
 from tempgraph.tree import Word
 
 
-def leaning(head: Word, grammar: Grammar, table: TimeWords) -> Leaning:
-    """The side of the document date on which the time that hangs by `head` lies."""
-    looks_ahead = not table.later_markers.isdisjoint(head.markers())
-    is_direct = True
-    for word in head.ancestors():
-        if word.lemma in table.forward_words:
-            return "future"
+def leaning(
+    head: Word, previous: str, grammar: Grammar, lexicon: Lexicon, table: TimeWords
+) -> Leaning:
+    """The side of the document date on which the time that hangs by `head` lies.
+
+    `previous` is the word before the time.
+    """
+    looks_ahead = not table.later_markers.isdisjoint([previous, *head.markers()])
+    # A noun's own time, or that of a purpose, need not be the main verb's.
+    is_direct = head.relation in ("obl", "advmod", "nsubj", "root")
+    below, is_intended = head, False
+    for word in (head, *head.ancestors()):
         group = verb_group(word, grammar)
+        if word.lemma in table.forward_words and word is not head:
+            if looks_ahead or below.relation == "xcomp" or word.tag == "ADJ":
+                is_current = group.tense not in ("PAST", "PASTPART")
+                return "future" if is_current and is_direct else "onward"
+        # What was hoped for or ordered lies ahead of the hoping.
+        is_intended |= (
+            lexicon.effect(below, grammar) == "intend"
+            and word.lemma not in grammar.attempts
+            and below is not head
+        )
+        is_modal = group.is_finite and (group.tense == "NONE" or bool(group.modality))
         if group.tense == "FUTURE" or (
-            group.is_finite and group.tense == "NONE" and group.aspect == "NONE"
+            is_modal and group.aspect == "NONE" and group.tense != "PAST"
         ):
-            return "future" if is_direct else "nearest"
-        if group.tense == "PAST" or group.aspect.startswith("PERF") or group.tense == "PASTPART":
-            return "past" if is_direct and not looks_ahead else "nearest"
+            return "future" if is_direct and group.tense == "FUTURE" else "onward"
+        if group.tense in ("PAST", "PASTPART") or group.aspect.startswith("PERF"):
+            if looks_ahead or is_intended:
+                return "onward"
+            return "past" if is_direct else "nearest"
         if group.tense == "PRESENT":
-            return "future" if is_direct and (group.modality or looks_ahead) else "nearest"
-        # A noun's own time, or that of a purpose, need not be the main verb's.
-        is_direct &= bool(group.verbs) and word.relation in ("xcomp", "conj", "ccomp")
+            return "onward" if is_direct else "nearest"
+        if word is not head:
+            is_direct &= bool(group.verbs) and (
+                word.relation in ("xcomp", "conj") or group.tense == "PRESPART"
+            )
+        below = word
     return "nearest"

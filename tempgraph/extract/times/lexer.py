@@ -20,8 +20,9 @@ _NUMERIC_DATE = (
     r"(?:\d{4}(?:-\d\d?-|/\d\d?/|\.\d\d?\.)\d\d?|\d\d?(?:-\d\d?-|/\d\d?/|\.\d\d?\.)(?:\d{4}|\d\d))"
     r"(?!\d|\.\d)"
 )
+_SLASHED = r"(?<!/)\d\d?/\d\d?(?![\d/])"
 LEXEME = re.compile(
-    rf"(?=[\dMTWFS])(?<![\w.])(?:{_STAMP}|{_NUMERIC_DATE}|{_CLOCK}(?!\d|:\d))"
+    rf"(?=[\dMTWFS])(?<![\w.])(?:{_STAMP}|{_NUMERIC_DATE}|{_CLOCK}(?!\d|:\d)|{_SLASHED})"
     r"|[^\W\d_](?:[^\W\d_]|[\u0300-\u036f])*|\d+(?:[.,]\d+)*|\S"
 )
 _YEARS = range(1000, 2200)
@@ -38,6 +39,13 @@ def exact_readings(lexeme: str, decimal_mark: str) -> list[tuple[str, Any]]:
         return [("STAMP", _stamp(lexeme))]
     if re.fullmatch(_NUMERIC_DATE, lexeme):
         return [("NUMERIC", fields)] if (fields := _numeric_date(lexeme)) else []
+    if re.fullmatch(_SLASHED, lexeme):
+        first, second = map(int, lexeme.split("/"))
+        return (
+            [("SLASHED", {"day_and_month": (first, second)})]
+            if _is_day_and_month(first, second)
+            else []
+        )
     if re.fullmatch(r"\d{1,3}(?:[.,]\d{3}){1,2}", lexeme) and decimal_mark not in lexeme:
         return [("NUMBER", int(re.sub(r"\D", "", lexeme)))]
     if match := re.fullmatch(r"(\d{1,4})[.,](\d\d?)", lexeme):
@@ -47,6 +55,13 @@ def exact_readings(lexeme: str, decimal_mark: str) -> list[tuple[str, Any]]:
 
 
 def _integer_readings(digits: str) -> list[tuple[str, Any]]:
+    if len(digits) == 8 and int(digits[:4]) in _YEARS:
+        return [
+            (
+                "COMPACT",
+                {"year": int(digits[:4]), "month": int(digits[4:6]), "day": int(digits[6:])},
+            )
+        ]
     shapes = {
         "NUMBER": True,
         "DIGITS": len(digits) <= 2,
@@ -54,6 +69,10 @@ def _integer_readings(digits: str) -> list[tuple[str, Any]]:
         "YEAR": len(digits) == 4 and int(digits) in _YEARS,
     }
     return [(category, int(digits)) for category, fits in shapes.items() if fits]
+
+
+def _is_day_and_month(first: int, second: int) -> bool:
+    return 0 < min(first, second) <= 12 and max(first, second) <= 31
 
 
 def _clock(text: str) -> Fields:
@@ -84,7 +103,7 @@ def _numeric_date(text: str) -> Fields | None:
             if first in _YEARS
             else None
         )
-    if not 0 < min(first, second) <= 12 or max(first, second) > 31:
+    if not _is_day_and_month(first, second):
         return None
     if len(parts[2]) == 4:
         return (

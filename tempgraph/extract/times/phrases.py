@@ -87,6 +87,8 @@ class _Finder:
             elif self._is_credible(phrase) and not self._has_idle_edge(phrase, start, stop, spans):
                 chosen.append(phrase)
                 taken.update(range(start, stop))
+        for phrase in chosen:
+            _drop_preposition(phrase)
         return sorted(chosen, key=lambda phrase: phrase.start)
 
     def _phrase(self, start: int, end: int, expressions: list[Expression]) -> Phrase:
@@ -101,10 +103,23 @@ class _Finder:
         """Whether the neighbours show a code, a measure, a name or an age."""
         text, table, e = self._text, self.grammar.table, phrase.expression
         before = text[max(0, phrase.start - 24) : phrase.start]
-        if not phrase.words or _GLUED_AFTER.match(text, phrase.end) and text[phrase.end - 1] != ".":
+        if not phrase.words or (
+            _GLUED_AFTER.match(text, phrase.end) and text[phrase.end - 1] != "."
+        ):
             return True
         if (e.day and e.month) or (e.day_and_month and e.sure):
             return self._counts_something(phrase) and not e.has_year
+        if (
+            e.year
+            and e.month == (e.year + 1) % 100
+            and text[phrase.start : phrase.end][4:-2] in ("-", "/")
+        ):
+            # "2007-08" is two years.
+            return True
+        if e.is_duration and e.length_unit == "year":
+            lead = " " + " ".join(key(before).replace(",", " ,").split())
+            if any(lead.endswith(f" {marker}") for marker in table.age_markers):
+                return True
         label, follower = _LABEL.search(before), _FOLLOWER.match(text, phrase.end)
         return bool(
             (text[phrase.start].isdigit() and _GLUED_BEFORE.search(before))
@@ -136,15 +151,17 @@ class _Finder:
         )
 
     def _is_credible(self, phrase: Phrase) -> bool:
-        last = phrase.words[-1]
-        if phrase.expression.open:
+        e, last = phrase.expression, phrase.words[-1]
+        if e.open:
             governs = any(
                 child.start >= phrase.end and child.tag != "PUNCT" for child in last.children
             )
-            return not governs and last.relation not in ("case", "mark")
-        return (
-            phrase.expression.sure or max(self._support[w.index] for w in phrase.words) >= _SUPPORT
-        )
+            if governs or last.relation in ("case", "mark"):
+                return False
+        is_homonym = last.form in self.grammar.table.homonyms and not (e.day or e.length)
+        return (e.sure and not is_homonym) or max(
+            self._support[w.index] for w in phrase.words
+        ) >= _SUPPORT
 
     def _has_idle_edge(
         self, phrase: Phrase, start: int, stop: int, spans: dict[tuple[int, int], list[Expression]]
@@ -159,6 +176,13 @@ class _Finder:
                 for other in spans.get((start + 1, stop), ())
             )
         )
+
+
+def _drop_preposition(phrase: Phrase) -> None:
+    """Extents exclude a leading preposition, and so a contraction with one: "neste ano"."""
+    if len(phrase.words) > 2 and phrase.words[0].start == phrase.words[1].start:
+        phrase.words = phrase.words[2:]
+        phrase.start = phrase.words[0].start
 
 
 def find_phrases(text: str, reading: Reading, language: str, locale: Locale) -> list[Phrase]:

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from tempgraph import calendar
 from tempgraph.document import DOCUMENT_DATE, Link, Time
-from tempgraph.extract.times.anchoring import Resolved
 from tempgraph.extract.times.chart import key, load_time_grammar
 from tempgraph.extract.times.evaluate import evaluate
+from tempgraph.extract.times.mentions import Resolved
 from tempgraph.extract.times.points import Point
 
 NO_DATE = (
