@@ -1,1 +1,1 @@
-"""Accuracy and timings of the shipped model: `python -m benchmarks.accuracy`, `benchmarks.speed`."""
+"""Accuracy and timings of the shipped model. docs/benchmarks.md has the commands."""

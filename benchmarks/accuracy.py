@@ -7,6 +7,7 @@ from pathlib import Path
 
 from benchmarks.events import event_figures, participant_figures
 from benchmarks.heads import link_figures, modality_figures, syntax_figures
+from benchmarks.safety import status_figures
 from benchmarks.times import coverage_figures, time_figures
 
 _GROUPS = {
@@ -14,6 +15,7 @@ _GROUPS = {
     "participants": participant_figures,
     "times": time_figures,
     "coverage": coverage_figures,
+    "status": status_figures,
     "syntax": syntax_figures,
     "links": link_figures,
     "modality": modality_figures,

@@ -116,7 +116,7 @@ class KnowledgeBase:
         return self._store.read(name)
 
     def events(self, **filters: Unpack[Filters]) -> Events:
-        """The matching events: those that happened, are reported or are denied, unless `status` says."""
+        """The matching events. Without `status`, those that happened, are reported or denied."""
         return find_events(self._store, filters)
 
     def frequencies(self, **filters: Unpack[Filters]) -> Counter[str]:

@@ -142,7 +142,9 @@ def _settle(
     timing = timed_effects(times, document.date)
     grammar, lexicon = load_grammar(language), load_lexicon(language)
     settle_statuses(
-        events, reading, Stances(document.text, reading, grammar, lexicon, learned, timing)
+        events,
+        reading,
+        Stances(document.text, reading.sentences, grammar, lexicon, learned, timing),
     )
 
 

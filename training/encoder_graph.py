@@ -14,7 +14,7 @@ from onnx import TensorProto, helper, numpy_helper
 
 OPSET = 17
 _FUSED = "com.microsoft"
-# Seven-bit weights: processors without VNNI add two products in 16 bits, which eight would overflow.
+# Seven bits: processors without VNNI add two products in 16 bits, which eight would overflow.
 _WEIGHT_LIMIT = 63
 _EMBEDDING_LIMIT = 127
 NORM_EPSILON = 1e-12

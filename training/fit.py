@@ -53,7 +53,8 @@ def outputs(network: Network, batch: Batch) -> Iterator[Output]:
                 left, right, labels = np.array(pairs).T
                 used, ends = np.unique([left, right], return_inverse=True)
                 distances = torch.tensor(pair_distances(left, right, sentence_of))
-                features = pair_head.features(vectors[used], *torch.tensor(ends), distances)
+                rows = torch.tensor(ends)
+                features = pair_head.features(vectors[used], rows[0], rows[1], distances)
                 yield Output(task, weight, pair_head.outputs[task](features), torch.tensor(labels))
     offsets = dict(batch.words.get("head", []))
     for window in batch.parsed:

@@ -204,10 +204,10 @@ def _timeml_passage(document: Document, corpus: str, causal: Document | None) ->
 
 def _same_events(first: Document, second: Document) -> dict[str, str]:
     """Match ids between two editions of a document that number their events differently."""
-    words = ([event.text for event in edition.events] for edition in (first, second))
+    one, other = ([event.text for event in edition.events] for edition in (first, second))
     return {
         first.events[block.a + i].id: second.events[block.b + i].id
-        for block in SequenceMatcher(None, *words, autojunk=False).get_matching_blocks()
+        for block in SequenceMatcher(None, one, other, autojunk=False).get_matching_blocks()
         for i in range(block.size)
     }
 

@@ -41,9 +41,11 @@ def label_sets(passages: Iterable[Passage]) -> dict[str, list[str]]:
     """Each task's labels in the training data. `O`, where a task has it, comes first."""
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for passage in passages:
-        for task, labels in (*passage.words.items(), *passage.pairs.items()):
+        for task, labels in passage.pairs.items():
+            counts[task].update(labels.values())
+        for task, values in passage.words.items():
             if task != "head" and task not in SCORED:
-                counts[task].update(labels.values())
+                counts[task].update(values.values())
     sets = {
         task: sorted(
             (label for label, count in seen.items() if count >= _RAREST.get(task, 1)),

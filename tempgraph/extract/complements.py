@@ -19,9 +19,9 @@ from tempgraph.languages import Table, Words, load
 from tempgraph.tree import Word
 
 Effect = Literal[
-    "report", "deny", "believe", "doubt", "perceive", "factive", "achieve", "occur", "cause", "fail",
-    "prevent", "schedule", "intend", "habit", "INITIATES", "CULMINATES", "TERMINATES", "CONTINUES",
-    "REINITIATES",
+    "report", "deny", "believe", "doubt", "perceive", "factive", "achieve", "occur", "cause",
+    "fail", "prevent", "schedule", "intend", "habit", "INITIATES", "CULMINATES", "TERMINATES",
+    "CONTINUES", "REINITIATES",
 ]  # fmt: skip
 
 

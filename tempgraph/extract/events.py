@@ -48,7 +48,7 @@ def find_events(
             continue
         if chance >= blend.event_threshold:
             found[word] = cast(EventClass, labels[classes[word.index]]), chance
-        elif word.tag == "NOUN" and word.children and is_state_phrase(word, grammar):
+        elif word.children and is_state_phrase(word, grammar):
             found[word] = "STATE", blend.event_threshold
         elif is_dated_predicate(word, time_words) and (word.tag != "VERB" or chance > _RULE_FLOOR):
             kind = labels[classes[word.index]] if word.tag == "VERB" else "STATE"
@@ -68,7 +68,7 @@ def is_dated_predicate(word: Word, time_words: Container[Word]) -> bool:
 def elided_verbs(
     reading: Reading, grammar: Grammar, events: Container[Word]
 ) -> Iterator[tuple[Word, Word]]:
-    """Each auxiliary that stands for an earlier verb ("hoped to sail, but couldn't"), with that verb."""
+    """Each auxiliary with the earlier verb that it stands for: "hoped to sail, but couldn't"."""
     for sentence in reading.sentences:
         verb = None
         for word in sentence:

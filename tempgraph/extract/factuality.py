@@ -1,13 +1,12 @@
 """The stance on each word, passed down the tree from the root of its sentence."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from tempgraph.document import UNNAMED_SOURCE
 from tempgraph.extract.complements import Effect, Lexicon
 from tempgraph.extract.grammar import Grammar, VerbGroup, is_passive, periphrasis, verb_group
 from tempgraph.extract.participants import phrase_span, subject
 from tempgraph.extract.quotations import quotations
-from tempgraph.extract.reading import Reading
 from tempgraph.extract.stance import Stance
 from tempgraph.tree import Sentence, Word
 
@@ -24,18 +23,19 @@ class Stances:
     def __init__(
         self,
         text: str,
-        reading: Reading,
+        sentences: Sequence[Sentence],
         grammar: Grammar,
         lexicon: Lexicon,
         learned: Mapping[Word, Effect],
         timing: Mapping[Word, tuple[Effect, str]],
     ) -> None:
-        self._text, self._reading, self._grammar = text, reading, grammar
+        self._text, self._grammar = text, grammar
+        self._endings = {word: s[-2:] for s in sentences for word in s if word.head is None}
         self._lexicon, self._table, self._learned = lexicon, lexicon.table, learned
         self._timing = timing
-        self._quoted = quotations(text, reading.words)
+        self._quoted = quotations(text, [word for sentence in sentences for word in sentence])
         self._speakers: dict[int, str] = {}
-        for sentence in reading.sentences if self._quoted else ():
+        for sentence in sentences if self._quoted else ():
             self._note_speaker(sentence)
         self._given: dict[Word, Stance] = {}
         self._own: dict[Word, Stance] = {}
@@ -126,9 +126,9 @@ class Stances:
             if root in self._quoted and not any(map(self._is_attribution, root.children))
             else Stance()
         )
-        sentence = self._reading.sentences[self._reading.sentence_of[root.index]]
         asks = any(
-            "?" in c.form and (c in self._quoted) == (root in self._quoted) for c in sentence[-2:]
+            "?" in c.form and (c in self._quoted) == (root in self._quoted)
+            for c in self._endings[root]
         )
         return stance.at_most("U", "?") if asks else stance
 
@@ -150,10 +150,6 @@ class Stances:
             )
         if word.dependent("nsubj") is None:
             stance = self._shared(head, stance)
-        elif word.relation == "conj" and head.relation == "root" and self._lexicon.attributes(head):
-            # "He said that A, and B": the second clause may well be his too.
-            if head.dependent("ccomp") and not self._lexicon.attributes(word) and word.markers():
-                stance = self.of(head).under("report", head.form, self._source(head))
         return stance
 
     def _shared(self, head: Word, stance: Stance) -> Stance:
@@ -250,7 +246,7 @@ class Stances:
 
     def _presupposed(self, word: Word, group: VerbGroup, outer: Stance) -> Stance:
         """Nouns, relative clauses and temporal clauses are taken for granted, where they can be."""
-        is_past = group.tense == "PAST" or group.aspect.startswith("PERF")
+        is_past = group.tense in ("PAST", "PASTPART") or group.aspect.startswith("PERF")
         phrase = word.head if word.relation in ("acl", "amod", "compound") and word.head else word
         is_definite = phrase.tag == "PROPN" or any(
             c.lemma in self._table.definite_words or c.label == "nmod:poss" for c in phrase.children

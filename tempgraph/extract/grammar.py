@@ -1,5 +1,6 @@
 """Tense, aspect, polarity and modal auxiliary, read from a word's verb group."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from tempgraph.document import Aspect, PartOfSpeech, Tense
@@ -83,7 +84,7 @@ class VerbGroup(NamedTuple):
 
 
 def part_of_speech(word: Word, grammar: Grammar) -> PartOfSpeech:
-    if word.tag == "NOUN" and is_state_phrase(word, grammar):
+    if word.tag != "VERB" and is_state_phrase(word, grammar):
         return "PREPOSITION"
     return _PARTS_OF_SPEECH.get(word.tag, "OTHER")
 
@@ -225,7 +226,7 @@ def _tense(verbs: list[Word], word: Word, grammar: Grammar) -> Tense:
 
 def _aspect(verbs: list[Word], grammar: Grammar) -> Aspect:
     perfect = progressive = False
-    for auxiliary, verb in zip(verbs, verbs[1:], strict=False):
+    for auxiliary, verb in pairwise(verbs):
         if auxiliary.lemma in grammar.perfect_auxiliaries:
             perfect = True
         elif auxiliary.lemma in grammar.progressive_auxiliaries:

@@ -5,11 +5,15 @@ import re
 import pycld2
 
 from tempgraph.errors import LanguageError
+from tempgraph.extract.lemmas import listed_lemma
 from tempgraph.extract.tokens import token_rules
 from tempgraph.languages import LANGUAGES
 
 _SAMPLE_CHARACTERS = 20_000
-# The detector takes short Portuguese for these, so they must be confirmed by its small words.
+_FEW_WORDS = 5
+# With this share of its small words, a language stands whatever the detector says.
+_TELLTALE_SHARE = 1 / 8
+# The detector takes short Portuguese for Galician.
 _LOOKALIKES = ("gl",)
 
 
@@ -31,16 +35,25 @@ def detect_language(text: str) -> str:
     if not reliable:
         _, _, ((name, code, *_), *_) = pycld2.detect(sample, isPlainText=True, bestEffort=True)
     votes = {language: _small_words(words, language) for language in LANGUAGES}
-    best = max(LANGUAGES, key=lambda language: (votes[language], language == code))
+    best = max(LANGUAGES, key=lambda language: votes[language])
+    if list(votes.values()).count(votes[best]) > 1 and words:
+        best = max(
+            LANGUAGES, key=lambda language: (_listed_words(words, language), language == code)
+        )
     is_other = code not in (*LANGUAGES, *_LOOKALIKES, "un")
     # A few words are too little for the detector, unless they are in another script.
-    is_plain = reliable or len(words) > 5 or not re.search("[a-z]", sample)
-    if is_other and is_plain and votes[best] < max(2, len(words) / 5):
+    is_short = len(words) <= _FEW_WORDS and bool(re.search("[a-z]", sample))
+    needed = int(reliable) if is_short else max(2, len(words) * _TELLTALE_SHARE)
+    if is_other and votes[best] < needed:
         raise LanguageError(
             f"the text seems to be {name.title()}, and only {' and '.join(LANGUAGES)} are read; "
             "if it is one of those, give its language (--language)"
         )
     return best
+
+
+def _listed_words(words: list[str], language: str) -> int:
+    return sum(listed_lemma(word, language) is not None for word in words)
 
 
 def _small_words(words: list[str], language: str) -> int:

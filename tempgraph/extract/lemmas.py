@@ -8,11 +8,12 @@ from simplemma.strategies.dictionaries import StreamDictionaryFactory
 
 from tempgraph.extract.tokens import token_rules
 
+_INFLECTED = ("Tense=Past", "VerbForm=Part", "VerbForm=Ger")
 OPEN_CLASSES = ("VERB", "NOUN", "ADJ")
 
 
 def edit_script(form: str, lemma: str) -> str:
-    """The edit from `form` to `lemma`: `L` to lower the case or `K` to keep it, then the endings."""
+    """The edit to `lemma`: `L` to lower the case or `K` to keep it, then the two endings."""
     case = "L" if lemma == lemma.lower() else "K"
     form, lemma = form.lower(), lemma.lower()
     shared = len(commonprefix([form, lemma]))
@@ -29,7 +30,9 @@ def apply_script(form: str, script: str) -> str | None:
 
 
 @lru_cache(maxsize=200_000)
-def choose_lemma(form: str, tag: str, scripts: tuple[str, ...], language: str) -> str:
+def choose_lemma(
+    form: str, tag: str, features: str, scripts: tuple[str, ...], language: str
+) -> str:
     """The lemma of a word, given the tagger's best scripts in order.
 
     The tagger knows the context and the dictionary knows the spellings, so both have a say.
@@ -38,19 +41,32 @@ def choose_lemma(form: str, tag: str, scripts: tuple[str, ...], language: str) -
     if tag not in OPEN_CLASSES or not form.isalpha():
         return guesses[0]
     form, guesses = form.lower(), [guess.lower() for guess in guesses]
+    rules = token_rules(language)
+    listed, ending = listed_lemma(form, language), rules.verb_lemma_ending
     if tag == "VERB":
-        ending = token_rules(language).verb_lemma_ending
+        if any(mark in features for mark in _INFLECTED):
+            if form in rules.irregular_verbs:
+                return rules.irregular_verbs[form]
+            guesses.sort(
+                key=lambda guess: guess == form and form.endswith(tuple(rules.inflections))
+            )
         guesses = [guess for guess in guesses if guess.endswith(ending)] or guesses
-        listed = _listed(form, language)
         # A script that rewrites the whole word was learned for that word: "foi" is "ir" or "ser".
         is_memorised = guesses[0][:2] != form[:2]
         if listed and listed != form and listed.endswith(ending) and not is_memorised:
             return listed
-    return next((guess for guess in guesses if _listed(guess, language)), guesses[0])
+    elif guesses[0] == form:
+        return form
+    confirmed = (
+        guess for guess in guesses if guess == listed or listed_lemma(guess, language) == guess
+    )
+    # The dictionary takes some nouns for forms of a verb.
+    is_usable = not (ending and tag != "VERB" and (listed or "").endswith(ending))
+    return next(confirmed, (listed if is_usable else None) or guesses[0])
 
 
 @lru_cache(maxsize=100_000)
-def _listed(form: str, language: str) -> str | None:
+def listed_lemma(form: str, language: str) -> str | None:
     lemma = _dictionary().get_lemma(form, language)
     return lemma and lemma.lower()
 

@@ -47,23 +47,17 @@ class Ordering:
     def marker(self, word: Word) -> tuple[str, list[Word]] | None:
         """The temporal preposition or connective of the word's phrase, with its words."""
         # In "antes da reunião" and "prior to the vote", a parser may make the first word the head.
-        if (
-            word.head is not None
-            and word.head.tag in ("ADV", "ADJ")
-            and word.head.index < word.index
-        ):
-            if word.head.lemma in self.relations and word.markers():
-                return word.head.lemma, [word.head]
+        head = word.head
+        is_marker = head and head.tag in ("ADV", "ADJ") and head.lemma in self.relations
+        if head and is_marker and head.index < word.index and word.markers():
+            return head.lemma, [head]
         for child in word.children:
             if child.index < word.index and child.relation in ("case", "mark", "advmod"):
                 parts = [child, *child.dependents("fixed")]
                 marker = " ".join(part.form.lower() for part in parts)
-                relation = self.relations.get(marker)
-                if relation and (
-                    child.relation != "advmod" or relation in ("BEFORE", "AFTER", "NONE")
-                ):
-                    if child.relation != "advmod" or relation != "NONE" or word.relation == "advcl":
-                        return marker, parts
+                words = self.grammar.connectives if child.relation == "advmod" else self.relations
+                if marker in words:
+                    return marker, parts
         return None
 
     def signal(self, words: list[Word]) -> str:

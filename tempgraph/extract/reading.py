@@ -92,22 +92,25 @@ class Reading:
         )
         is_root = dependents == heads
         relations[:, model.labels["relation"].index("root")] = np.where(is_root, np.inf, -np.inf)
-        tag_names = self._best("tag", tags)
-        lemmas = [
-            choose_lemma(token.form, tag, choices, self._language)
-            for token, tag, choices in zip(tokens, tag_names, self._scripts(scripts), strict=True)
-        ]
-        words = list(
-            map(
-                Word,
-                range(len(self.words), len(self.words) + len(tokens)),
-                tokens,
-                lemmas,
-                tag_names,
-                self._best("features", features),
-                self._best("relation", relations),
-            )
+        columns = zip(
+            tokens,
+            self._best("tag", tags),
+            self._best("features", features),
+            self._scripts(scripts),
+            self._best("relation", relations),
+            strict=True,
         )
+        words = [
+            Word(
+                index,
+                token,
+                choose_lemma(token.form, tag, marks, edits, self._language),
+                tag,
+                marks,
+                label,
+            )
+            for index, (token, tag, marks, edits, label) in enumerate(columns, len(self.words))
+        ]
         self.words += words
         self.sentences += [attach(words[s], tree) for s, tree in zip(spans, trees, strict=True)]
 

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import pairwise
 
 import sentencex
 
@@ -44,11 +45,7 @@ def split_sentences(text: str, language: str) -> list[list[Token]]:
                 cuts.add(cut)
     cuts.update(_missed_by_splitter(tokens, rules))
     edges = sorted(cuts | {0})
-    return [
-        part
-        for left, right in zip(edges, edges[1:], strict=False)
-        for part in _within_limit(tokens[left:right])
-    ]
+    return [part for left, right in pairwise(edges) for part in _within_limit(tokens[left:right])]
 
 
 def _blocks(text: str, rules: TokenRules) -> Iterator[tuple[int, int]]:
@@ -60,7 +57,7 @@ def _blocks(text: str, rules: TokenRules) -> Iterator[tuple[int, int]]:
             start = dateline.end()
         lines = list(_LINE.finditer(text, start, stop)) if text[start:stop].strip() else []
         width = max((len(line[0]) for line in lines), default=0)
-        for line, following in zip(lines, lines[1:], strict=False):
+        for line, following in pairwise(lines):
             if _breaks_block(line[0], following[0], width, rules):
                 yield start, line.end()
                 start = line.end()

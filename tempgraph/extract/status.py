@@ -51,7 +51,11 @@ def settle_statuses(
         if _is_general(word, event, reading):
             stance = stance._replace(generic=True)
         least = _LEAST_NOUN_SCORE if event.pos == "NOUN" else _LEAST_SCORE
-        if stance.holds and not stance.generic and (score < least or word in ahead):
+        # The scores cannot tell "forgot that" from "forgot to", and the lexicon can.
+        is_doubted = word in ahead or (
+            score < least and not (stance.cues and event.tense == "PAST")
+        )
+        if stance.holds and not stance.generic and is_doubted:
             stance = Stance("U", sources=stance.sources, cues=stance.cues)
         stance.record(event)
 

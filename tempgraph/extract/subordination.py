@@ -31,7 +31,7 @@ def subordination_links(
     links = {(link.source, link.target): link for link in _learned(events, reading)}
     for word, event in events.items():
         first = word.head if word.relation == "conj" and word.head else word
-        if first.head in events and (effect := lexicon.effect(first, grammar)):
+        if first.head and first.head in events and (effect := lexicon.effect(first, grammar)):
             relation = effect if effect.isupper() else _SLINKS.get(effect)
             source = events[first.head].id
             if relation and (first is word or (source, event.id) in links):

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import pairwise
 
 from tempgraph.languages import Table, Words, load
 from tempgraph.tree import Token
@@ -37,6 +38,8 @@ class TokenRules(Table):
     telltales: Words
     contractions: dict[str, str]
     contraction_contexts: dict[str, str] = {}
+    irregular_verbs: dict[str, str] = {}
+    inflections: Words = Words()
     verb_lemma_ending: str = ""
     split_hyphens: bool = False
     clitics: Words | None = None
@@ -121,8 +124,7 @@ def _split(chunk: str, language: str) -> tuple[Token, ...]:
 def _cut(chunk: str, cuts: list[int]) -> tuple[Token, ...]:
     edges = sorted({0, *cuts, len(chunk)})
     return tuple(
-        Token(plain_form(chunk[left:right]), left, right)
-        for left, right in zip(edges, edges[1:], strict=False)
+        Token(plain_form(chunk[left:right]), left, right) for left, right in pairwise(edges)
     )
 
 

@@ -7,6 +7,7 @@ from typing import Any, get_args
 import msgspec
 from lxml import etree
 
+from tempgraph import calendar
 from tempgraph.document import (
     DOCUMENT_DATE,
     Aspect,
@@ -88,7 +89,7 @@ def read_timeml(data: str | bytes, name: str) -> Document:
     document = Document(id=name, language="", text=text)
     document.title = " ".join((root.findtext("TITLE") or "").split()) or None
     renamed = _time_ids(root, stamp)
-    if stamp is not None:
+    if stamp is not None and calendar.interval(stamp.get("value", "")):
         document.date = stamp.get("value")
     places = {
         tag: {"start": start, "end": end, "text": text[start:end]}

@@ -17,7 +17,7 @@ class Words(frozenset[str]):
     """A set of words, written as one string with spaces between them and `_` inside a phrase."""
 
 
-class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class Table(msgspec.Struct, forbid_unknown_fields=True):
     """Base of the schemas that the language files are checked against."""
 
 

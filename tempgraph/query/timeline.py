@@ -79,5 +79,6 @@ def _clause(event: StoredEvent) -> str:
         details.append(describe(event.when))
     return (
         f'<p><span class="status {event.status}">{event.status.replace("_", " ")}</span> '
-        f'<strong>{escape(event.text)}</strong> <span class="details">{escape(" · ".join(details))}</span></p>'
+        f"<strong>{escape(event.text)}</strong> "
+        f'<span class="details">{escape(" · ".join(details))}</span></p>'
     )

@@ -1,6 +1,7 @@
 """A document's events and times as intervals in one network with the calendar."""
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from tempgraph import calendar
 from tempgraph.document import DOCUMENT_DATE, LIMIT_ORIGIN, Document, Link, Time, When
@@ -35,7 +36,7 @@ class TemporalGraph:
             for n, instant in enumerate(instants)
         }
         chain = list(self._instants.values())
-        self.network.add((a, b, True) for a, b in zip(chain, chain[1:], strict=False))
+        self.network.add((a, b, True) for a, b in pairwise(chain))
         offsets = {
             item.id: item.start for items in (document.events, document.times) for item in items
         }

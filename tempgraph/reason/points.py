@@ -26,7 +26,7 @@ class PointNetwork:
 
     def add(self, edges: Iterable[Edge]) -> bool:
         """Add all of the constraints, or none if together they contradict the network."""
-        added = []
+        added: list[int] = []
         for first, second, strict in edges:
             if not self._make_room(first, second, strict):
                 for point in added:

@@ -107,9 +107,9 @@ class Store:
             elif connection.scalar(select(_documents.c.key).where(_documents.c.id == document.id)):
                 document.id += "~" + hashlib.sha256(origin.encode()).hexdigest()[:8]
             row: dict[str, Any] = {
-                name: getattr(document, name)
-                for name in _documents.c.keys()
-                if hasattr(document, name)
+                column.name: getattr(document, column.name)
+                for column in _documents.c
+                if hasattr(document, column.name)
             }
             row |= {"origin": origin, "fingerprint": fingerprint} | (
                 {"key": old.key} if old else {}
@@ -139,7 +139,7 @@ class Store:
             participants = defaultdict(list)
             for participant in part(schema.participants):
                 participants[participant["event"]].append(participant)
-            fields = found[0] | {table.name: part(table) for table in schema.FLAT_PARTS}
+            fields = found[0] | {str(table.name): part(table) for table in schema.FLAT_PARTS}
             document = msgspec.convert(fields, Document)
             document.events = [
                 event_from(e, participants[e["position"]]) for e in part(schema.events)

@@ -24,4 +24,4 @@ def rows(path: str) -> list[list[str]]:
 @cache
 def document_splits() -> dict[str, str]:
     """The split of each TimeBank and AQUAINT document, which holds across corpora and languages."""
-    return {name: split for name, split in rows("splits.tsv")[1:]}
+    return {row[0]: row[1] for row in rows("splits.tsv")[1:]}

@@ -49,6 +49,7 @@ class TimeWords(Table):
     cores: Words = Words()
     range_words: Words = Words()
     list_words: Words = Words()
+    month_markers: Words = Words()
     homonyms: Words = Words()
     not_after: Words = Words()
     not_before: Words = Words()
@@ -162,8 +163,8 @@ class TimeGrammar:
         }
         for category, groups in table.words.items():
             for label, phrases in groups.items():
-                value = int(label) if label.lstrip("-").isdigit() else label
-                value = None if label == "any" else value
+                named = None if label == "any" else label
+                value = int(label) if label.lstrip("-").isdigit() else named
                 for lexemes in {spelling for phrase in phrases for spelling in _spellings(phrase)}:
                     self._entries[lexemes[0]].append((lexemes, category, value))
                     self.known.update(lexemes)

@@ -231,10 +231,8 @@ def _choose(
         agreeing = [c for c in candidates if calendar.iso_week(c.start)[2] == e.weekday]
         candidates = agreeing or candidates
     # An anchor that is a whole year or month gives its own.
-    if not anchor.is_within("season") or (e.cycle == "month" and anchor.grain == "month"):
-        if not e.direction:
-            return candidates[0].point
-    if e.direction == 0 and e.cycle == "year":
+    is_whole = not anchor.is_within("season") or e.cycle == anchor.grain == "month"
+    if (is_whole and not e.direction) or (e.direction == 0 and e.cycle == "year"):
         return candidates[0].point
     span = calendar.interval(anchor._replace(season=None).value())
     first = last = anchor.day

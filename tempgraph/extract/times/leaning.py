@@ -20,10 +20,10 @@ def leaning(
     below, is_intended = head, False
     for word in (head, *head.ancestors()):
         group = verb_group(word, grammar)
-        if word.lemma in table.forward_words and word is not head:
-            if looks_ahead or below.relation == "xcomp" or word.tag == "ADJ":
-                is_current = group.tense not in ("PAST", "PASTPART")
-                return "future" if is_current and is_direct else "onward"
+        is_forward = word.lemma in table.forward_words and word is not head
+        if is_forward and (looks_ahead or below.relation == "xcomp" or word.tag == "ADJ"):
+            is_current = group.tense not in ("PAST", "PASTPART")
+            return "future" if is_current and is_direct else "onward"
         # What was hoped for or ordered lies ahead of the hoping.
         is_intended |= (
             lexicon.effect(below, grammar) == "intend"

@@ -131,22 +131,30 @@ class _Finder:
 
     def _counts_something(self, phrase: Phrase) -> bool:
         """In "in March 12 people died", the number is not a day."""
-        last = phrase.words[-1]
+        words, last = self._reading.words, phrase.words[-1]
+        counted = words[last.index + 1] if last.index + 1 < len(words) else last
+        if not last.form.isdigit() or counted.tag not in ("NOUN", "ADJ"):
+            return False
+        previous = words[phrase.words[0].index - 1].form.lower()
+        if phrase.expression.day and previous in self.grammar.table.month_markers:
+            return True
         return (
             last.relation == "nummod"
             and last.head is not None
             and last.head.start >= phrase.end
             and last.head.features.get("Number") == "Plur"
-            and self._support[last.index] < _SUPPORT
-            and self._support[last.head.index] < _SUPPORT
+            and max(self._support[last.index], self._support[last.head.index]) < _SUPPORT
         )
 
     def _is_name(self, phrase: Phrase) -> bool:
         word, *others = phrase.words
-        if others or not word.form.istitle() or phrase.expression.unit:
+        if others or not word.form.istitle() or not phrase.expression.month:
             return False
+        # Months are not thanked, and do not say things.
+        acts = word.relation == "nsubj" and word.head and word.head.dependent("ccomp")
+        is_object = word.relation in ("obj", "iobj", "vocative") and not word.markers()
         names = [word.head] if word.relation == "flat" else word.dependents("flat")
-        return any(
+        return bool(acts or is_object) or any(
             name and name.form.istitle() and self._support[name.index] < _SUPPORT for name in names
         )
 

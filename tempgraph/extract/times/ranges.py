@@ -1,6 +1,7 @@
 """Ranges and lists of times, whose members share parts: "from 3 to 19 May 2016"."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -39,7 +40,7 @@ def resolve_together(
     settle: Callable[[Resolved, Anchor], None],
 ) -> None:
     """Place the fullest member first, and count the others from it."""
-    for left, right in reversed(list(zip(group, group[1:], strict=False))):
+    for left, right in reversed(list(pairwise(group))):
         left.phrase.expression, right.phrase.expression = _shared(
             left.phrase.expression, right.phrase.expression
         )

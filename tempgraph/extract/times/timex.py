@@ -1,6 +1,7 @@
 """Resolved phrases to TIMEX3 tags, the order of the unresolved ones, and what to tell the user."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from tempgraph import calendar
 from tempgraph.document import DOCUMENT_DATE, Link, Time
@@ -88,7 +89,7 @@ def relative_order(resolved: Sequence[Resolved]) -> Iterator[Link]:
             if all(spans):
                 trials.append(([span for span in spans if span], member.id))
     trials.sort()
-    for (first, source), (second, target) in zip(trials, trials[1:], strict=False):
+    for (first, source), (second, target) in pairwise(trials):
         if first == second and all(span.exact for span in first):
             yield _link(source, "SIMULTANEOUS", target)
         elif all(a.end <= b.start for a, b in zip(first, second, strict=True)):
