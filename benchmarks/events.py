@@ -1,12 +1,13 @@
 """Events, their grammar and their participants, from raw text."""
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import tempgraph
 from benchmarks.scoring import Figures, accuracy, analysed, f1, news_corpora
 from tempgraph.document import Document, Event, Participant
 from training.corpora import Split
-from training.corpora.meantime import Mention, meantime_articles
+from training.corpora.meantime import Article, Mention, meantime_articles
 
 
 def by_span(document: Document) -> dict[tuple[int, int], Event]:
@@ -38,38 +39,51 @@ def event_figures(split: Split) -> Figures:
         )
 
 
-def participant_pairs(split: Split) -> Iterator[tuple[str, Event, list[Mention]]]:
-    """The events that both have: the article's name, our event and the gold participants."""
+class _Case(NamedTuple):
+    article: Article
+    ours: list[Participant]
+    gold: list[Mention]
+
+
+def participant_cases(split: Split) -> Iterator[_Case]:
+    """The events that both have."""
     for article in meantime_articles(split):
-        ours = by_span(tempgraph.analyze(article.text, language="en"))
+        found = by_span(tempgraph.analyze(article.text, language="en"))
         for spans, mentions in article.events.items():
-            if event := next((ours[span] for span in spans if span in ours), None):
-                yield article.name, event, mentions
+            if event := next((found[span] for span in spans if span in found), None):
+                yield _Case(article, [p for p in event.participants if p.role != "place"], mentions)
+
+
+def _touches(participant: Participant, heads: Iterable[tuple[int, int]]) -> bool:
+    return any(a < participant.head_end and participant.head_start < b for a, b in heads)
 
 
 def is_mention(participant: Participant, mention: Mention) -> bool:
-    return participant.role == mention.role and any(
-        start < participant.head_end and participant.head_start < end
-        for start, end in mention.heads
-    )
+    return participant.role == mention.role and _touches(participant, mention.heads)
+
+
+def _participant_f1(cases: Iterable[_Case]) -> float:
+    correct = wrong = gold = 0
+    for _, ours, mentions in cases:
+        # Several conjuncts may match one gold mention; they count as one answer.
+        correct += sum(any(is_mention(p, mention) for p in ours) for mention in mentions)
+        wrong += sum(not any(is_mention(p, mention) for mention in mentions) for p in ours)
+        gold += len(mentions)
+    return f1(correct, correct + wrong, gold)
 
 
 def participant_figures(split: Split) -> Figures:
-    pairs = list(participant_pairs(split))
-    subsets = {"meantime": pairs}
+    """MEANTIME marks participants in each article's first sentences, and only certain entities."""
+    cases = list(participant_cases(split))
+    marked = [case for case in cases if case.gold]
+    yield "Agent and patient F1, meantime, events with participants", _participant_f1(marked)
+    yield "Agent and patient F1, meantime, all events", _participant_f1(cases)
+    among_entities = (
+        case._replace(ours=[p for p in case.ours if _touches(p, case.article.entity_heads)])
+        for case in marked
+    )
+    yield "Agent and patient F1, meantime, entities only", _participant_f1(among_entities)
     if split == "test":
         read = {article.name for article in meantime_articles("dev")}
-        subsets["meantime, the half never read"] = [pair for pair in pairs if pair[0] not in read]
-    for name, subset in subsets.items():
-        correct = predicted = gold = 0
-        for _, event, mentions in subset:
-            ours = [
-                participant for participant in event.participants if participant.role != "place"
-            ]
-            found = sum(any(is_mention(p, mention) for p in ours) for mention in mentions)
-            right = sum(any(is_mention(p, mention) for mention in mentions) for p in ours)
-            # Several conjuncts may match one gold mention; they count as one answer.
-            correct, gold = correct + found, gold + len(mentions)
-            predicted += found + len(ours) - right
-        yield f"Agent and patient F1, {name}", f1(correct, predicted, gold)
-        yield f"Agent and patient recall, {name}", 100 * correct / gold
+        unread = (case for case in marked if case.article.name not in read)
+        yield "Agent and patient F1, meantime, the half never read", _participant_f1(unread)

@@ -82,7 +82,7 @@ def test_bad_inputs_are_named_and_the_rest_go_on(run, tmp_path):
         "{oops",
         '{"text": "It sank.", "date": "soon"}',
     ]
-    (tmp_path / "c.jsonl").write_bytes("\r\n".join(lines).encode())
+    (tmp_path / "c.jsonl").write_bytes("\r".join(lines).encode())
     result = run("analyze", "a.png", "b.html", "c.jsonl", "missing.txt")
     assert ([document["id"] for document in objects(result)], result.returncode) == (["7"], 1)
     causes = [

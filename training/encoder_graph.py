@@ -48,6 +48,13 @@ class _Graph:
             "DynamicQuantizeMatMul", source, matrix, scale.ravel(), "", bias, domain=_FUSED
         )
 
+    def attend(self, name: str, source: str, heads: int) -> str:
+        matrix, scale = _quantise(self.weights[f"{name}.weight"].T, 0, _WEIGHT_LIMIT)
+        values, step, zero = (f"{name}.{part}" for part in ("values", "step", "zero"))
+        self.nodes.append(helper.make_node("DynamicQuantizeLinear", [source], [values, step, zero]))
+        inputs = (values, matrix, self.weights[f"{name}.bias"], step, scale.ravel(), "", zero)
+        return self.add("QAttention", *inputs, num_heads=heads, domain=_FUSED)
+
     def add_and_norm(self, name: str, first: str, second: str) -> str:
         scale, bias = self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]
         return self.add(
@@ -64,10 +71,7 @@ class _Graph:
         return self.add("Unsqueeze", self.add_and_norm("norm", pieces, positions), zero)
 
     def layer(self, name: str, source: str, attention_heads: int) -> str:
-        projected = self.linear(f"{name}.attention", source)
-        parts = [f"{name}.{part}" for part in ("query", "key", "value")]
-        self.nodes.append(helper.make_node("Split", [projected], parts, axis=2))
-        attended = self.add("MultiHeadAttention", *parts, num_heads=attention_heads, domain=_FUSED)
+        attended = self.attend(f"{name}.attention", source, attention_heads)
         mixed = self.add_and_norm(f"{name}.mix_norm", self.linear(f"{name}.mix", attended), source)
         wide = self.add("Gelu", self.linear(f"{name}.widen", mixed), domain=_FUSED)
         return self.add_and_norm(f"{name}.norm", self.linear(f"{name}.narrow", wide), mixed)

@@ -40,7 +40,11 @@ class Grammar(Table):
     periphrases: list[Periphrasis]
     agent_markers: Words
     noun_patient_markers: Words
+    noun_agent_markers: Words
     subject_control: Words
+    object_control_markers: Words
+    support_verbs: Words
+    ranks: Words
     unaccusatives: Words
     subject_aspectuals: Words
     undergone_nouns: Words

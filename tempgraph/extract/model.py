@@ -36,6 +36,8 @@ class Model:
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         # Memory patterns are kept for each input length, of which text has hundreds.
         options.enable_mem_pattern = False
+        # The graphs are written in their fused form, so optimising them only slows the start.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         self._graphs = {
             graph: onnxruntime.InferenceSession(
                 folder / f"{graph}.onnx", options, providers=["CPUExecutionProvider"]

@@ -48,26 +48,40 @@ def subject(word: Word, grammar: Grammar) -> Word | None:
     if own := word.dependent("nsubj"):
         return _antecedent(own, word)
     head = word.head
-    if head is None or (word.dependent("csubj", "expl") and word.features.get("VerbForm") != "Inf"):
-        return None if head is None or word.relation != "conj" else subject(head, grammar)
+    if head is None or word.dependent("csubj"):
+        return None
     is_finite = any(v.features.get("VerbForm") == "Fin" for v in (word, *word.dependents("aux")))
-    if word.relation == "conj":
-        return subject(head, grammar)
-    if word.relation == "xcomp":
-        controller = (
-            None if head.lemma in grammar.subject_control else head.dependent("iobj", "obj")
-        )
-        return _antecedent(controller, head) if controller else subject(head, grammar)
     if word.relation == "acl":
-        if word.label == "acl:relcl" or not word.markers() or head.tag != "NOUN":
-            return None if is_finite and word.label != "acl:relcl" else head
-        return _doer_of(head, grammar)
-    if word.relation == "advcl" and not is_finite:
-        return subject(head, grammar)
+        return _modified_subject(word, head, is_finite, grammar)
+    if word.relation == "xcomp" or (word.relation == "advcl" and not is_finite):
+        # "Forced him to sign" and "stopped him from signing", but not "met him to sign".
+        takes_object = head.lemma not in grammar.subject_control and (
+            word.relation == "xcomp"
+            or not grammar.object_control_markers.isdisjoint(word.markers())
+        )
+        controller = head.dependent("iobj", "obj") if takes_object else None
+        return _antecedent(controller, head) if controller else subject(head, grammar)
     # Where verbs show person, a clause with no subject mostly keeps the one above it.
-    if word.relation in ("ccomp", "advcl") and _agrees(word, head):
-        return subject(head, grammar)
-    return None
+    keeps_subject = (
+        word.relation in ("ccomp", "advcl") and not word.dependent("expl") and _agrees(word, head)
+    )
+    return subject(head, grammar) if word.relation == "conj" or keeps_subject else None
+
+
+def _modified_subject(verb: Word, noun: Word, is_finite: bool, grammar: Grammar) -> Word | None:
+    """The subject of a clause that hangs under a noun."""
+    if verb.label == "acl:relcl":
+        return noun
+    if is_finite:
+        return None
+    is_ranked = any(child.lemma in grammar.ranks for child in (noun, *noun.children))
+    if not verb.markers() or is_passive(verb) or is_ranked or noun.tag != "NOUN":
+        return noun
+    # Whose plan or attempt it is: "Acme's plan to sell", "Acme announced a plan to sell".
+    owner = next((word for role, word in _noun_arguments(noun, grammar) if role == "agent"), None)
+    if owner is None and noun.relation in ("obj", "obl") and noun.head is not None:
+        return subject(noun.head, grammar)
+    return owner
 
 
 def _agrees(first: Word, second: Word) -> bool:
@@ -75,14 +89,6 @@ def _agrees(first: Word, second: Word) -> bool:
     return "Person" in one and all(
         one.get(name) == other.get(name) for name in ("Person", "Number")
     )
-
-
-def _doer_of(noun: Word, grammar: Grammar) -> Word | None:
-    """Whose plan or attempt it is: "Acme's plan to sell", "Acme announced a plan to sell"."""
-    owner = next((child for child in noun.children if child.label == "nmod:poss"), None)
-    if owner is None and noun.relation == "obj" and noun.head is not None:
-        return subject(noun.head, grammar)
-    return owner
 
 
 def _antecedent(argument: Word, verb: Word) -> Word:
@@ -109,7 +115,9 @@ def _verb_arguments(verb: Word, grammar: Grammar) -> Iterator[Argument]:
         undergoes = not objects and verb.lemma in grammar.unaccusatives
         undergoes &= verb.dependent("xcomp") is None or verb.lemma not in grammar.subject_aspectuals
         yield "patient" if passive or undergoes else "agent", doer
-    for child in verb.dependents("obl"):
+    # "Chosen and bought by the state": the last conjunct has the agent of both.
+    others = [c for c in verb.dependents("conj") if c.index == verb.index + 2 and passive]
+    for child in (c for word in (verb, *others) for c in word.dependents("obl")):
         markers = child.markers()
         if passive and not grammar.agent_markers.isdisjoint(markers) and child.tag != "NUM":
             yield "agent", _antecedent(child, verb)
@@ -142,15 +150,26 @@ def _has_passive_sense(verb: Word) -> bool:
 
 def _noun_arguments(noun: Word, grammar: Grammar) -> Iterator[Argument]:
     modifiers = noun.dependents("nmod")
-    patients = [m for m in modifiers if not grammar.noun_patient_markers.isdisjoint(m.markers())]
-    for child in modifiers:
-        if not grammar.agent_markers.isdisjoint(child.markers()):
-            yield "agent", child
-        elif child.label == "nmod:poss":
-            undergoes = not patients and noun.lemma in grammar.undergone_nouns
-            yield "patient" if undergoes else "agent", child
-    for child in patients[:1]:
-        yield "patient", child
+    patients = [m for m in modifiers if not grammar.noun_patient_markers.isdisjoint(m.markers())][
+        :1
+    ]
+    agents = [m for m in modifiers if not grammar.noun_agent_markers.isdisjoint(m.markers())]
+    owners = [m for m in modifiers if m.label == "nmod:poss"]
+    if not patients and noun.lemma in grammar.undergone_nouns:
+        patients = owners
+    else:
+        agents += owners
+    # "Acme negotiated the purchase": the verb lends the noun its subject.
+    verb = noun.head if noun.relation == "obj" else None
+    if (
+        not agents
+        and verb
+        and verb.lemma in grammar.support_verbs
+        and (doer := subject(verb, grammar))
+    ):
+        agents = [doer]
+    yield from (("agent", agent) for agent in agents)
+    yield from (("patient", patient) for patient in patients)
 
 
 def phrase_span(head: Word, stop_at: Container[Word] = ()) -> tuple[int, int]:

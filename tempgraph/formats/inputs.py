@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass
+from io import TextIOWrapper
 from pathlib import Path
 from typing import BinaryIO
 
@@ -118,10 +119,12 @@ def _decode(data: bytes) -> str:
 
 def _json_lines(stream: BinaryIO, name: str, origin: str) -> Iterator[Record | Failure]:
     seen: Counter[str] = Counter()
-    for number, line in enumerate(stream, 1):
+    # A bad byte is kept as a surrogate, so that it fails its own line and no other.
+    lines = TextIOWrapper(stream, encoding="utf-8-sig", errors="surrogateescape")
+    for number, line in enumerate(lines, 1):
         try:
-            if (source := _decode(line)).strip():
-                record = _json_record(source)
+            if line.strip():
+                record = _json_record(line)
                 # A record with no id is known by its text: lines move when a file is edited.
                 if record.id:
                     seen[record.id] += 1

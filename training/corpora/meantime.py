@@ -4,6 +4,8 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from lxml import etree
+
 from tempgraph.formats.timeml_in import parse_xml
 from training.corpora import Split, corpora_folder
 
@@ -25,6 +27,7 @@ class Article(NamedTuple):
     name: str
     text: str
     events: dict[tuple[Span, ...], list[Mention]]
+    entity_heads: frozenset[Span]
 
 
 def meantime_articles(split: Split) -> list[Article]:
@@ -52,13 +55,25 @@ def _article(path: Path) -> Article:
     events: dict[tuple[Span, ...], list[Mention]] = {
         extents[name]: [] for name, tag in tags.items() if tag.tag == "EVENT_MENTION"
     }
+    entities = {name for name, tag in tags.items() if tag.tag == "ENTITY_MENTION"}
+
+    def heads(name: str | None) -> set[Span]:
+        named = tags[name].get("head", "").lower().split()
+        return {s for s in extents[name] if text[slice(*s)].lower() in named} or set(extents[name])
+
+    chains = [_ends(link, "source") for link in root.iter("REFERS_TO")]
     for link in root.iter("HAS_PARTICIPANT"):
-        source, target = (
-            next((e.get("m_id") for e in link.iter(end)), None) for end in ("source", "target")
-        )
         role = _ROLES.get(link.get("sem_role", ""))
-        if role and target in tags and extents.get(source) in events:
-            named = tags[target].get("head", "").lower().split()
-            heads = [span for span in extents[target] if text[slice(*span)].lower() in named]
-            events[extents[source]].append(Mention(role, frozenset(heads or extents[target])))
-    return Article(path.stem, text, events)
+        for source, target in zip(_ends(link, "source"), _ends(link, "target"), strict=False):
+            if role and target in tags and extents.get(source) in events:
+                accepted = heads(target)
+                # The corpus marks a relative pronoun where we give the noun that it stands for.
+                if [text[slice(*span)] for span in accepted] in (["who"], ["which"], ["that"]):
+                    same = (name for chain in chains if target in chain for name in chain)
+                    accepted = accepted.union(*(heads(name) for name in same if name in entities))
+                events[extents[source]].append(Mention(role, frozenset(accepted)))
+    return Article(path.stem, text, events, frozenset().union(*map(heads, entities)))
+
+
+def _ends(link: etree._Element, side: str) -> list[str | None]:
+    return [end.get("m_id") for end in link.iter(side)]
