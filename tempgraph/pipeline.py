@@ -139,8 +139,8 @@ def _settle(
 ) -> None:
     language = document.language
     learned = linked_effects(document.links, {event.id: word for word, event in events})
-    timing = timed_effects(times, document.date)
     grammar, lexicon = load_grammar(language), load_lexicon(language)
+    timing = timed_effects(times, document.date, grammar)
     settle_statuses(
         events,
         reading,

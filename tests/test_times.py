@@ -55,6 +55,11 @@ def values(text, date=TODAY, **options):
         ),
         ("O alarme tocou às 7h15 da noite de ontem.", "2021-06-14T19:15"),
         ("A obra durou 17 horas.", "PT17H"),
+        ("Ele toma o remédio desde o Natal.", "2020-12-25"),
+        ("A sessão vai decorrer nos dias 3 e 4 de julho.", "2021-07-03 2021-07-04"),
+        ("She was admitted at 0630 hours on 3 February.", "2021-02-03T06:30"),
+        ("The Act of 1998 was repealed on 31 December.", "2020-12-31"),
+        ("The harvest failed that year.", "XXXX"),
         ("Rui Lopes, de 22 anos, foi detido ontem.", "2021-06-14"),
     ],
 )
@@ -152,6 +157,11 @@ def test_a_bad_document_date(written, cause):
         ("The van vanished between 3 May and 5 May.", "vanish", ("2021-05-03", "2021-05-05")),
         ("He resigned after the mill closed in 2019.", "resign", ("2019-01-01", TODAY)),
         ("The mill closed.", "close", (None, TODAY)),
+        ("He has been missing since Thursday.", "miss", ("2021-06-10", None)),
+        ("The hearing was postponed until 3 July.", "hearing", ("2021-07-03", "2021-07-03")),
+        ("The hearing was postponed until 3 July.", "postpone", (None, TODAY)),
+        ("The van crashed around 7 p.m. on Monday.", "crash", ("2021-06-14", "2021-06-14")),
+        ("She served in 2010; in 2015 she retired.", "retire", ("2015-01-01", "2015-12-31")),
         ("A fábrica fechou antes de 2019.", "fechar", (None, "2018-12-31")),
     ],
 )

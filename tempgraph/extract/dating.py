@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from tempgraph.document import LIMIT_ORIGIN, Time
 from tempgraph.extract.complements import Lexicon
+from tempgraph.extract.grammar import Grammar, verb_group
 from tempgraph.extract.ordering import Ordering
 from tempgraph.tree import Word
 
@@ -14,6 +15,30 @@ _PHASES = {
     "CONTINUES": "OVERLAP", "REINITIATES": "OVERLAP",
 }  # fmt: skip
 _EDGES = ("BEGUN_BY", "ENDED_BY")
+
+
+def appointed_nouns(time_head: Word, grammar: Grammar) -> list[Word] | None:
+    """The nouns that a time is set for, if it is not its verb's own time.
+
+    "The vote is on Monday" and "the vote was moved from Friday to Monday" date the vote to Monday.
+    """
+    verb, markers = time_head.head, time_head.markers()
+    if time_head.dependent("cop"):
+        return time_head.dependents("nsubj")
+    if verb and time_head.relation == "nmod" and verb.relation == "obl" and verb.head:
+        # The new time may hang under the old one.
+        verb = verb.head if verb.head.lemma in grammar.reschedulers else None
+    elif time_head.relation != "obl":
+        return None
+    if verb is None:
+        return None
+    if verb.lemma in grammar.copulas and verb.tag in ("VERB", "AUX"):
+        return verb.dependents("nsubj")
+    if verb.lemma not in grammar.reschedulers or not markers:
+        return None
+    if not grammar.new_time_markers.isdisjoint(markers):
+        return verb.dependents("obj") or verb.dependents("nsubj")
+    return [] if not grammar.old_time_markers.isdisjoint(markers) else None
 
 
 class Dating:
@@ -35,14 +60,20 @@ class Dating:
             # The second end of a range may hang under the first.
             first = self._time_words.get(head.head, head) if head.head else head
             marker, words = self._ordering.marker(head) or self._ordering.marker(first) or ("", [])
-            if not marker and head.markers() and head.label != "nmod:poss":
+            has_other_marker = any(
+                c not in self._time_words for c in head.dependents("case", "mark")
+            )
+            if not marker and has_other_marker and head.label != "nmod:poss":
                 continue
             signal = self._ordering.signal(words) if words else None
             governor = self._governor(first, marker, words)
             relation, is_limit = self._relation(head, first, marker, time)
-            if governor is None or relation is None or head.relation in ("nsubj", "obj"):
+            appointed = appointed_nouns(head, self._grammar)
+            if appointed is not None and time.type != "DURATION":
+                targets = [(word, "IS_INCLUDED") for word in appointed]
+            elif governor is None or relation is None or head.relation in ("nsubj", "obj"):
                 continue
-            if marker in self._grammar.schedule_markers and time.type != "DURATION":
+            elif marker in self._grammar.schedule_markers and time.type != "DURATION":
                 targets = [(word, relation) for word in self._scheduled(governor)]
             else:
                 targets = list(self._targets(governor, first, relation))
@@ -58,6 +89,11 @@ class Dating:
 
     def _governor(self, head: Word, marker: str, marker_words: list[Word]) -> Word | None:
         word = self._ordering.governor(head, marker_words)
+        if word and ";" in self._ordering.text[word.end : head.start]:
+            # A time after a semicolon opens the next clause.
+            return next(
+                (c for c in word.dependents("parataxis", "conj") if c.index > head.index), word
+            )
         if (
             head.relation != "nmod"
             or head.label == "nmod:poss"
@@ -108,6 +144,16 @@ class Dating:
             c for c in governor.children if self._lexicon.effect(c, self._grammar) == "schedule"
         ]
 
+    def _is_outcome(self, clause: Word, verb: Word) -> bool:
+        """A bare participle after its verb: "collapsed on Monday, injuring four"."""
+        return (
+            clause.relation == "advcl"
+            and clause.index > verb.index
+            and clause not in self._dated
+            and clause.dependent("mark", "aux", "nsubj", "advmod") is None
+            and verb_group(clause, self._grammar).tense == "PRESPART"
+        )
+
     def _targets(self, word: Word, time_head: Word, relation: str) -> Iterator[tuple[Word, str]]:
         """The events that a time on `word` holds for, each with its relation to it."""
         # "Tried to climb it in 1924" and "stopped smoking in 2010" date the verb above.
@@ -123,6 +169,8 @@ class Dating:
             if effect in _PHASES and relation == "IS_INCLUDED" and child is not time_head:
                 yield child, _PHASES[effect]
             elif effect in _SAME_TIME and child not in self._dated:
+                yield child, relation
+            elif relation == "IS_INCLUDED" and self._is_outcome(child, word):
                 yield child, relation
         if time_head.index < word.index and word.tag == "VERB":
             for conjunct in word.dependents("conj"):

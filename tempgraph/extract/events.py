@@ -60,7 +60,10 @@ def is_dated_predicate(word: Word, time_words: Container[Word]) -> bool:
     """TimeML counts a state as an event when the text places it in time."""
     return (
         word.tag in ("VERB", "ADJ", "NOUN")
-        and any(c in time_words and c.relation == "obl" for c in word.children)
+        and any(
+            c in time_words and (c.relation == "obl" or c.index < word.index and c.label == "nmod")
+            for c in word.children
+        )
         and (word.tag != "NOUN" or word.dependent("cop") is not None)
     )
 

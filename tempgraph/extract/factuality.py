@@ -49,10 +49,16 @@ class Stances:
         return self._own[word]
 
     def _timed(self, word: Word, stance: Stance) -> Stance:
-        if word not in self._timing or not stance.holds:
+        if word not in self._timing:
             return stance
         effect, cue = self._timing[word]
         group = verb_group(word, self._grammar)
+        if not stance.holds:
+            # Of "the vote will be on Monday" the tense alone leaves the noun open.
+            is_set = (
+                word.relation == "nsubj" and word.head and self.of(word.head).status() == "planned"
+            )
+            return self.of(word.head) if is_set and word.head else stance
         # "Postponed it until June" and "is valid until June" are so already.
         is_open = not self._table.lasting_markers.isdisjoint(
             m for c in word.children for m in c.markers()
@@ -157,7 +163,7 @@ class Stances:
         for child in head.children:
             if child.relation in ("advcl", "nsubj") or child.index < head.index:
                 stance = self._modified_by(child, head, stance)
-        return stance
+        return self._timed(head, stance)
 
     def _is_attribution(self, word: Word) -> bool:
         """An inserted clause such as "police said" or "as the minister put it"."""

@@ -60,6 +60,10 @@ class Grammar(Table):
     span_markers: Words
     range_markers: Words
     schedule_markers: Words
+    reschedulers: Words
+    old_time_markers: Words
+    new_time_markers: Words
+    copulas: Words
     lasting_verbs: Words
     attempts: Words
     untensed_indicative: Tense = "NONE"

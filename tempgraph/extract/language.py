@@ -11,8 +11,9 @@ from tempgraph.languages import LANGUAGES
 
 _SAMPLE_CHARACTERS = 20_000
 _FEW_WORDS = 5
-# With this share of its small words, a language stands whatever the detector says.
+# With this share of its small words, or of its dictionary words, a language outvotes the detector.
 _TELLTALE_SHARE = 1 / 8
+_LISTED_SHARE = 0.8
 # The detector takes short Portuguese for Galician.
 _LOOKALIKES = ("gl",)
 
@@ -44,7 +45,11 @@ def detect_language(text: str) -> str:
     # A few words are too little for the detector, unless they are in another script.
     is_short = len(words) <= _FEW_WORDS and bool(re.search("[a-z]", sample))
     needed = int(reliable) if is_short else max(2, len(words) * _TELLTALE_SHARE)
-    if is_other and votes[best] < needed:
+    if (
+        is_other
+        and votes[best] < needed
+        and _listed_words(words, best) < len(words) * _LISTED_SHARE
+    ):
         raise LanguageError(
             f"the text seems to be {name.title()}, and only {' and '.join(LANGUAGES)} are read; "
             "if it is one of those, give its language (--language)"

@@ -21,7 +21,7 @@ class Ordering:
     """Collects the links and signals of one document."""
 
     def __init__(self, text: str, events: Mapping[Word, Event], grammar: Grammar) -> None:
-        self._text, self.events, self.grammar = text, events, grammar
+        self.text, self.events, self.grammar = text, events, grammar
         self.relations = {word: name for name, words in grammar.signals.items() for word in words}
         self._signals: dict[int, Signal] = {}
         self.links: list[Link] = []
@@ -63,7 +63,7 @@ class Ordering:
     def signal(self, words: list[Word]) -> str:
         start, end = words[0].start, words[-1].end
         name = f"s{len(self._signals) + 1}"
-        signal = Signal(id=name, start=start, end=end, text=self._text[start:end])
+        signal = Signal(id=name, start=start, end=end, text=self.text[start:end])
         return self._signals.setdefault(start, signal).id
 
     def governor(self, word: Word, marker_words: list[Word]) -> Word | None:
@@ -114,7 +114,12 @@ class Ordering:
         if event.status not in _REAL:
             return None
         if event.tense == "PAST" or (event.tense == "PRESENT" and event.aspect.startswith("PERF")):
-            return "STARTS_BEFORE" if self.is_lasting(word, event) else "BEFORE"
+            # "Has been missing since Monday" still holds.
+            markers = (marker for child in word.children for marker in child.markers())
+            goes_on = event.tense == "PRESENT" and any(
+                self.relations.get(m) == "BEGUN_BY" for m in markers
+            )
+            return "STARTS_BEFORE" if goes_on or self.is_lasting(word, event) else "BEFORE"
         return None
 
     def guess_order(self, reading: Reading) -> None:

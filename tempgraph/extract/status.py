@@ -5,7 +5,9 @@ from collections.abc import Mapping, Sequence
 from tempgraph import calendar
 from tempgraph.document import Document, Event, Time
 from tempgraph.extract.complements import Effect
+from tempgraph.extract.dating import appointed_nouns
 from tempgraph.extract.factuality import Stances
+from tempgraph.extract.grammar import Grammar
 from tempgraph.extract.reading import Reading
 from tempgraph.extract.stance import Stance
 from tempgraph.extract.subordination import SLINK_EFFECTS
@@ -17,18 +19,21 @@ _LEAST_NOUN_SCORE = 1.5
 _AHEAD_PROBABILITY = 0.8
 
 
-def timed_effects(times: Mapping[Word, Time], date: str | None) -> dict[Word, tuple[Effect, str]]:
+def timed_effects(
+    times: Mapping[Word, Time], date: str | None, grammar: Grammar
+) -> dict[Word, tuple[Effect, str]]:
     """What its time does to a predicate: a set makes it a habit, and a date ahead a plan."""
     today = calendar.interval(date) if date else None
     effects: dict[Word, tuple[Effect, str]] = {}
     for word, time in times.items():
         span = calendar.interval(time.value)
-        if word.head is None or word.head in times:
-            continue
-        if time.type == "SET" and word.relation != "amod":
-            effects[word.head] = "habit", time.text
-        elif today and span and span.start >= today.end:
-            effects[word.head] = "schedule", time.text
+        appointed = appointed_nouns(word, grammar)
+        own = [word.head] if word.head and word.head not in times else []
+        for predicate in own if appointed is None else appointed:
+            if time.type == "SET" and word.relation != "amod":
+                effects[predicate] = "habit", time.text
+            elif today and span and span.start >= today.end:
+                effects[predicate] = "schedule", time.text
     return effects
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from tempgraph import calendar
 from tempgraph.document import DOCUMENT_DATE, LIMIT_ORIGIN, Document, Link, Time, When
 from tempgraph.reason.points import PointNetwork
@@ -104,6 +106,9 @@ def _spread(neighbours: list[list[int]], bounds: list[tuple[str, int]]) -> dict[
 
 
 def _calendar_span(time: Time) -> calendar.Interval | None:
+    if time.mod == "APPROX" and "T" in time.value:
+        # "Around 7 p.m." is sure of its day only.
+        return _calendar_span(replace(time, value=time.value.partition("T")[0], mod="MID"))
     if time.type not in ("DATE", "TIME") or time.mod not in _INSIDE:
         return None
     span = calendar.interval(time.value)

@@ -77,7 +77,8 @@ class Resolver:
     def _sets_scene(self, phrase: Phrase) -> bool:
         """Whether the time is that of a main event, and not an aside: "Acme, founded in 1998"."""
         head = phrase.head
-        if head.relation in ("nummod", "compound", "amod", "appos"):
+        is_label = head.relation == "nmod" and head.head is not None and head.head.tag == "PROPN"
+        if is_label or head.relation in ("nummod", "compound", "amod", "appos"):
             return False
         if not self._table.aside_markers.isdisjoint(head.markers()):
             return False
@@ -135,7 +136,9 @@ class Resolver:
             return quarter or (near if e.anchor == "context" else None) or today
         if e.anchor == "context":
             # With nothing before it, "two days later" counts from an event of unknown date.
-            return mentions.context(unit) or (NOWHERE if e.offset or e.shift else today)
+            return mentions.context(unit) or (
+                today if e.open and not e.offset and not e.shift else NOWHERE
+            )
         if (
             e.anchor is None
             and e.cycle == "year"

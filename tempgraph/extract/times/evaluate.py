@@ -81,7 +81,7 @@ def evaluate(
         return _with_clock(e, point, point.value() if point else unknown_value(grain))
     if point and e.whole_week:
         point = point._replace(grain="week")
-    if e.fiscal and not e.cycle:
+    if e.fiscal:
         return Value("DATE", "FY" + (point.value() if point else "XXXX"))
     return _with_clock(
         e, point, point.value() if point else _unresolved(e, _stated_year(e, anchor))

@@ -14,6 +14,8 @@ def leaning(
 
     `previous` is the word before the time.
     """
+    if not table.aside_markers.isdisjoint(head.markers()):
+        return "past"
     looks_ahead = not table.later_markers.isdisjoint([previous, *head.markers()])
     # A noun's own time, or that of a purpose, need not be the main verb's.
     is_direct = head.relation in ("obl", "advmod", "nsubj", "root")

@@ -68,7 +68,8 @@ def _integer_readings(digits: str) -> list[tuple[str, Any]]:
         "TWO": len(digits) == 2,
         "YEAR": len(digits) == 4 and int(digits) in _YEARS,
     }
-    return [(category, int(digits)) for category, fits in shapes.items() if fits]
+    clock = [("MILITARY", _clock(f"{digits[:2]}:{digits[2:]}"))] if len(digits) == 4 else []
+    return [*((category, int(digits)) for category, fits in shapes.items() if fits), *clock]
 
 
 def _is_day_and_month(first: int, second: int) -> bool:

@@ -21,7 +21,7 @@ _EDGE_SUPPORT = 0.3
 _LONGEST_RUN = 40
 _GLUED_BEFORE = re.compile(r"(?:[$€£#§]\s?|\w|[A-Z]{2}[-/]|\d[/.,])$")
 _GLUED_AFTER = re.compile(r"\s?[%°€]|\w|/\d{3}")
-_LABEL = re.compile(r"([^\W\d_]+)[.\s:º°#]{0,4}$")
+_LABEL = re.compile(r"([^\W\d_]+(?: of)?)[.\s:º°#]{0,4}$")
 _FOLLOWER = re.compile(r"[\s-]{1,2}([^\W\d_]+(?: of age| de idade)?)")
 
 Lexemes = list[re.Match[str]]
@@ -95,7 +95,7 @@ class _Finder:
         words = self._reading.words_in(start, end)
         lasts = sum(2 * self._as_duration[w.index] - self._support[w.index] for w in words) > 0
         best = max(
-            expressions, key=lambda e: (e.sure, e.is_duration == lasts, e.sure and e.has_clock)
+            expressions, key=lambda e: (e.sure, e.sure and e.has_clock, e.is_duration == lasts)
         )
         return Phrase(start, end, best, words)
 
@@ -188,7 +188,8 @@ class _Finder:
 
 def _drop_preposition(phrase: Phrase) -> None:
     """Extents exclude a leading preposition, and so a contraction with one: "neste ano"."""
-    if len(phrase.words) > 2 and phrase.words[0].start == phrase.words[1].start:
+    words = phrase.words
+    if len(words) > 2 and words[0].start == words[1].start and words[1].tag == "DET":
         phrase.words = phrase.words[2:]
         phrase.start = phrase.words[0].start
 
