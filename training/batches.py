@@ -13,7 +13,7 @@ from training.tasks import SCORED
 
 # The share of each corpus that one round reads; all of any that is not listed.
 SHARES = {
-    "silver": 0.35, "wikiwars": 0.2, "uw": 0.4, "commitmentbank": 0.6, "ross_pavlick": 0.5,
+    "silver": 0.35, "wikiwars": 0.2, "uw": 0.4, "ross_pavlick": 0.5,
     "megaveridicality": 0.4, "modal_senses": 0.25, "moverb": 0.2,
 }  # fmt: skip
 _BATCH_WORDS = 640

@@ -14,6 +14,7 @@ from tempgraph.extract.tokens import plain_form
 from tempgraph.tree import Sentence
 from training.corpora import Split, orderings
 from training.corpora.documents import timeml_documents, wikiwars_documents
+from training.corpora.portuguese_modals import portuguese_senses
 from training.corpora.sentences import Marked, factuality, letters, modal_senses, moverb, treebank
 
 NOTHING = "O"
@@ -50,6 +51,7 @@ def corpus_passages(split: Split) -> dict[str, list[Passage]]:
         "bosque": _treebank_passages(treebank("bosque", split), []),
         "wikiwars": [_wikiwars_passage(document) for document in wikiwars_documents(split)],
         "modal_senses": _marked_passages(modal_senses(split), "sense"),
+        "portuguese_senses": _marked_passages(portuguese_senses(split), "sense"),
     }
     for name in ("uw", "commitmentbank", "megaveridicality", "ross_pavlick"):
         corpora[name] = _marked_passages(factuality(name, split), name)

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from tempgraph.extract.tokens import tokenize
@@ -30,10 +31,13 @@ class Marked(NamedTuple):
     labels: dict[int, Any]
 
 
+def treebank_path(name: str, split: Split) -> Path:
+    return corpora_folder() / "ud" / f"{TREEBANKS[name]}-ud-{split}.conllu"
+
+
 @cache
 def treebank(name: str, split: Split) -> list[Sentence]:
-    path = corpora_folder() / "ud" / f"{TREEBANKS[name]}-ud-{split}.conllu"
-    return read_conllu(path.read_text(encoding="utf-8")).sentences
+    return read_conllu(treebank_path(name, split).read_text(encoding="utf-8")).sentences
 
 
 def letters(text: str) -> str:
