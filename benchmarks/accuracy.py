@@ -6,8 +6,8 @@ import tomllib
 from pathlib import Path
 
 from benchmarks.events import event_figures, participant_figures
-from benchmarks.heads import link_figures, modality_figures, syntax_figures
-from benchmarks.safety import status_figures
+from benchmarks.heads import factuality_figures, order_figures, syntax_figures
+from benchmarks.modality import sense_figures, status_figures, subordination_figures
 from benchmarks.times import coverage_figures, time_figures
 
 _GROUPS = {
@@ -17,8 +17,10 @@ _GROUPS = {
     "coverage": coverage_figures,
     "status": status_figures,
     "syntax": syntax_figures,
-    "links": link_figures,
-    "modality": modality_figures,
+    "subordination": subordination_figures,
+    "factuality": factuality_figures,
+    "senses": sense_figures,
+    "order": order_figures,
 }
 _FLOORS = Path(__file__).with_name("floors.toml")
 

@@ -1,7 +1,6 @@
 """The model's own outputs, with gold tokens or gold events and no rules."""
 
 from collections.abc import Iterator, Sequence
-from itertools import permutations
 
 import numpy as np
 
@@ -20,7 +19,6 @@ from training.corpora.sentences import (
     TREEBANKS,
     Marked,
     factuality,
-    modal_senses,
     treebank,
 )
 
@@ -54,7 +52,7 @@ def syntax_figures(split: Split) -> Figures:
         )
 
 
-def _with_gold_events(
+def with_gold_events(
     corpus: str, split: Split
 ) -> Iterator[tuple[Document, Reading, dict[str, Word]]]:
     for gold in timeml_documents(corpus, split):
@@ -62,43 +60,18 @@ def _with_gold_events(
         yield gold, reading, {e.id: reading.words_in(e.start, e.end)[0] for e in gold.events}
 
 
-def link_figures(split: Split) -> Figures:
-    gold: set[tuple[str, Word, Word, str]] = set()
-    ours: set[tuple[str, Word, Word, str]] = set()
-    for document, reading, words in _with_gold_events("timebank", split):
-        gold |= {
-            (k.kind, words[k.source], words[k.target], k.relation)
-            for k in document.links
-            if k.kind != "TLINK"
-        }
-        sentence_of = reading.sentence_of
-        pairs = [
-            (a, b)
-            for a, b in permutations(dict.fromkeys(words.values()), 2)
-            if sentence_of[a.index] == sentence_of[b.index]
-        ]
-        scored = reading.label_pairs("subordination", ["slink", "alink"], pairs)
-        for pair, labels in zip(pairs, scored, strict=True):
-            ours |= {
-                (kind, *pair, label)
-                for kind, (label, _) in zip(("SLINK", "ALINK"), labels, strict=True)
-                if label != "O"
-            }
-    for kind in ("SLINK", "ALINK"):
-        sizes = (sum(link[0] == kind for link in links) for links in (gold & ours, ours, gold))
-        yield f"{kind} F1, timebank", f1(*sizes)
-
+def order_figures(split: Split) -> Figures:
     outcomes = []
     for corpus in news_corpora(split):
-        for document, reading, words in _with_gold_events(corpus, split):
+        for document, reading, words in with_gold_events(corpus, split):
             labelled = [
                 (words[a], words[b], label)
                 for a, b, label in matres_pairs(document)
                 if a in words and b in words
             ]
             pairs = [(a, b) if a.index < b.index else (b, a) for a, b, _ in labelled]
-            for (a, b, label), ((guess, _),) in zip(
-                labelled, reading.label_pairs("order", ["start"], pairs), strict=True
+            for (a, b, label), (guess, _) in zip(
+                labelled, reading.label_pairs("order", "start", pairs), strict=True
             ):
                 turned = {"BEFORE": "AFTER", "AFTER": "BEFORE"} if a.index > b.index else {}
                 outcomes.append((label, turned.get(guess, guess)))
@@ -117,14 +90,9 @@ def _scores(sentences: list[Marked], task: str) -> Iterator[tuple[object, np.nda
         yield from zip(labels.values(), scores, strict=True)
 
 
-def modality_figures(split: Split) -> Figures:
+def factuality_figures(split: Split) -> Figures:
     for name in FACTUALITY_CORPORA:
         pairs = np.array(
             [(label, scores[0]) for label, scores in _scores(factuality(name, split), name)]
         )
         yield f"Factuality r x 100, {name}", 100 * float(np.corrcoef(pairs.T)[0, 1])
-    senses = load_model().labels["sense"]
-    outcomes = (
-        label == senses[scores.argmax()] for label, scores in _scores(modal_senses(split), "sense")
-    )
-    yield f"Modal sense accuracy, {'MASC' if split == 'test' else 'MPQA'}", accuracy(outcomes)

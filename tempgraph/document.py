@@ -108,13 +108,20 @@ class Signal(Span, kw_only=True):
 
 
 class Modal(Span, kw_only=True):
-    """A modal trigger. `target` is the id of the event in its scope."""
+    """A modal trigger. `target` is the id of the event in its scope, if that is an event.
+
+    `source` is who wills, knows, orders or can; `mention_source` is who says so.
+    """
 
     id: str
     sense: Sense
-    target: str | None = None
-    source: str | None = None
+    runner_up: Sense | None = None
     polarity: Polarity = "POS"
+    target: str | None = None
+    target_text: str | None = None
+    target_polarity: Polarity | None = None
+    source: str | None = None
+    mention_source: str = AUTHOR
 
 
 class Link(Struct, kw_only=True):

@@ -8,20 +8,21 @@ from msgspec.structs import replace
 
 from tempgraph.document import Document, Event, Time
 from tempgraph.errors import InputError
-from tempgraph.extract.complements import load_lexicon
 from tempgraph.extract.dating import Dating
 from tempgraph.extract.events import build_event, elided_verbs, find_events
-from tempgraph.extract.factuality import Stances
 from tempgraph.extract.grammar import Grammar, load_grammar
 from tempgraph.extract.language import check_language, detect_language
-from tempgraph.extract.modals import find_modals
+from tempgraph.extract.modality.complements import load_lexicon
+from tempgraph.extract.modality.factuality import Stances
+from tempgraph.extract.modality.modals import find_modals
+from tempgraph.extract.modality.status import defer_to_annotations, settle_statuses
+from tempgraph.extract.modality.subordination import subordination_links
+from tempgraph.extract.modality.timing import habits, timed_effects
 from tempgraph.extract.model import SHIPPED_MODEL, load_model
 from tempgraph.extract.ordering import Ordering
 from tempgraph.extract.participants import participants
 from tempgraph.extract.reading import Reading
 from tempgraph.extract.sentences import split_sentences
-from tempgraph.extract.status import defer_to_annotations, settle_statuses, timed_effects
-from tempgraph.extract.subordination import linked_effects, subordination_links
 from tempgraph.extract.times import timex
 from tempgraph.extract.times.anchoring import Resolver
 from tempgraph.extract.times.dateline import dateline_value, read_date
@@ -100,9 +101,10 @@ class Pipeline:
 
         events = _events(text, reading, language, grammar, time_words)
         document.events = sorted(events.values(), key=lambda event: event.start)
-        document.links = subordination_links(events, reading, grammar, lexicon)
-        _settle(document, reading, list(events.items()), times)
-        document.modals = find_modals(text, events, reading, grammar, lexicon)
+        stances = _stances(document, reading, events, times)
+        document.links = subordination_links(events, reading, stances)
+        settle_statuses(list(events.items()), document.links, reading, stances)
+        document.modals = find_modals(text, language, events, reading, stances)
 
         ordering = Ordering(text, events, grammar)
         Dating(ordering, lexicon, times, time_words).link_times()
@@ -131,21 +133,12 @@ def _events(
     return events
 
 
-def _settle(
-    document: Document,
-    reading: Reading,
-    events: list[tuple[Word, Event]],
-    times: Mapping[Word, Time],
-) -> None:
-    language = document.language
-    learned = linked_effects(document.links, {event.id: word for word, event in events})
-    grammar, lexicon = load_grammar(language), load_lexicon(language)
-    timing = timed_effects(times, document.date, grammar)
-    settle_statuses(
-        events,
-        reading,
-        Stances(document.text, reading.sentences, grammar, lexicon, learned, timing),
-    )
+def _stances(
+    document: Document, reading: Reading, events: Mapping[Word, Event], times: Mapping[Word, Time]
+) -> Stances:
+    grammar, lexicon = load_grammar(document.language), load_lexicon(document.language)
+    timing = habits(events, times, reading, lexicon) | timed_effects(times, document.date, grammar)
+    return Stances(document.text, reading.sentences, grammar, lexicon, timing)
 
 
 def _complete(document: Document, reading: Reading) -> None:
@@ -159,5 +152,7 @@ def _complete(document: Document, reading: Reading) -> None:
             event.lemma = event.lemma or word.lemma.lower()
             event.participants = participants(word, document.text, grammar, time_words)
             events.append((word, event))
-    _settle(document, reading, events, time_words)
+    stances = _stances(document, reading, dict(events), time_words)
+    settle_statuses(events, document.links, reading, stances)
     defer_to_annotations(document)
+    document.modals = find_modals(document.text, document.language, dict(events), reading, stances)

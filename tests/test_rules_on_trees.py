@@ -3,9 +3,9 @@
 import pytest
 
 from tempgraph import InputError
-from tempgraph.extract.complements import load_lexicon
-from tempgraph.extract.factuality import Stances
 from tempgraph.extract.grammar import load_grammar, part_of_speech, verb_group
+from tempgraph.extract.modality.complements import load_lexicon
+from tempgraph.extract.modality.factuality import Stances
 from tempgraph.extract.participants import participants
 from tempgraph.formats.conllu import read_conllu
 
@@ -187,7 +187,7 @@ def test_sources_nest():
         "Police::NOUN:2:nsubj said:say:past:0:root Ana::PROPN:4:nsubj denied:deny:past:2:ccomp "
         "she::PRON:6:nsubj failed:fail:past:4:ccomp to::PART:8:mark stop::inf:6:xcomp"
     )
-    stances = Stances(text, [sentence], load_grammar("en"), load_lexicon("en"), {}, {})
+    stances = Stances(text, [sentence], load_grammar("en"), load_lexicon("en"), {})
     failed, stop = (stances.of(find(sentence, form)) for form in ("failed", "stop"))
     assert (failed.status(), stop.status()) == ("denied", "reported")
     assert stop.sources == ("Ana", "Police")

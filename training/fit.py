@@ -96,7 +96,7 @@ def fit(
     done = 0
     if checkpoint.exists():
         state = torch.load(checkpoint)
-        network.load_state_dict(state["network"])
+        network.load_state_dict(network.state_dict() | state["network"])
         optimizer.load_state_dict(state["optimizer"])
         done = state["step"]
     plans = [plan_round(corpora, seed) for seed in range(rounds)]
@@ -118,7 +118,8 @@ def fit(
         pieces += len(batch.pieces)
         ends_round = step == len(steps) or steps[step][0] != number
         if step % _CHECKPOINT_STEPS == 0 or ends_round:
-            state = {"network": network.state_dict(), "optimizer": optimizer.state_dict()}
+            learned = {name: p for name, p in network.named_parameters() if p.requires_grad}
+            state = {"network": learned, "optimizer": optimizer.state_dict()}
             torch.save(state | {"step": step}, checkpoint.with_suffix(".part"))
             checkpoint.with_suffix(".part").replace(checkpoint)
         if step % 100 == 0:

@@ -51,7 +51,8 @@ def corpus_passages(split: Split) -> dict[str, list[Passage]]:
         "bosque": _treebank_passages(treebank("bosque", split), []),
         "wikiwars": [_wikiwars_passage(document) for document in wikiwars_documents(split)],
         "modal_senses": _marked_passages(modal_senses(split), "sense"),
-        "portuguese_senses": _marked_passages(portuguese_senses(split), "sense"),
+        # So few are read twice a round.
+        "portuguese_senses": _marked_passages(portuguese_senses(split), "sense") * 2,
     }
     for name in ("uw", "commitmentbank", "megaveridicality", "ross_pavlick"):
         corpora[name] = _marked_passages(factuality(name, split), name)

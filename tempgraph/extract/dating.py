@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 
 from tempgraph.document import LIMIT_ORIGIN, Time
-from tempgraph.extract.complements import Lexicon
 from tempgraph.extract.grammar import Grammar, verb_group
+from tempgraph.extract.modality.complements import Lexicon
 from tempgraph.extract.ordering import Ordering
 from tempgraph.tree import Word
 
@@ -168,9 +168,9 @@ class Dating:
             effect = self._lexicon.effect(child, self._grammar)
             if effect in _PHASES and relation == "IS_INCLUDED" and child is not time_head:
                 yield child, _PHASES[effect]
-            elif effect in _SAME_TIME and child not in self._dated:
-                yield child, relation
-            elif relation == "IS_INCLUDED" and self._is_outcome(child, word):
+            elif (effect in _SAME_TIME and child not in self._dated) or (
+                relation == "IS_INCLUDED" and self._is_outcome(child, word)
+            ):
                 yield child, relation
         if time_head.index < word.index and word.tag == "VERB":
             for conjunct in word.dependents("conj"):

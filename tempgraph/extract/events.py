@@ -61,7 +61,8 @@ def is_dated_predicate(word: Word, time_words: Container[Word]) -> bool:
     return (
         word.tag in ("VERB", "ADJ", "NOUN")
         and any(
-            c in time_words and (c.relation == "obl" or c.index < word.index and c.label == "nmod")
+            c in time_words
+            and (c.relation == "obl" or (c.index < word.index and c.label == "nmod"))
             for c in word.children
         )
         and (word.tag != "NOUN" or word.dependent("cop") is not None)

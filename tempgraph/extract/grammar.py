@@ -36,6 +36,7 @@ class Grammar(Table):
     negative_words: Words
     negated_adverbs: Words
     contrasts: Words
+    additions: Words
     eliding_verbs: Words
     periphrases: list[Periphrasis]
     agent_markers: Words
@@ -183,7 +184,10 @@ def _shares_auxiliaries(word: Word) -> bool:
 
 def _is_contrasted(word: Word, grammar: Grammar) -> bool:
     conjunction = word.dependent("cc")
-    return conjunction is not None and conjunction.lemma in grammar.contrasts
+    # "Did not stop and search" negates both.
+    is_bare = word.features.get("VerbForm") == "Inf"
+    joiners = grammar.contrasts if is_bare else grammar.contrasts | grammar.additions
+    return conjunction is not None and conjunction.lemma in joiners
 
 
 def _negator(word: Word, grammar: Grammar) -> Word | None:

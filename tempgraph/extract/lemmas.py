@@ -38,6 +38,8 @@ def choose_lemma(
     The tagger knows the context and the dictionary knows the spellings, so both have a say.
     """
     guesses = [guess for script in scripts if (guess := apply_script(form, script))] or [form]
+    if tag == "AUX" and form.isalpha() and not listed_lemma(guesses[0], language):
+        tag = "VERB"
     if tag not in OPEN_CLASSES or not form.isalpha():
         return guesses[0]
     form, guesses = form.lower(), [guess.lower() for guess in guesses]

@@ -134,8 +134,8 @@ class Ordering:
             for j in range(i + 1, min(i + 1 + _REACH, len(verbs)))
             if sentence_of[j] - sentence_of[i] <= 1
         ]
-        for (first, second), ((label, chance),) in zip(
-            pairs, reading.label_pairs("order", ["start"], pairs), strict=True
+        for (first, second), (label, chance) in zip(
+            pairs, reading.label_pairs("order", "start", pairs), strict=True
         ):
             if label in ("BEFORE", "AFTER") and chance >= _LEAST_PROBABILITY:
                 self.add(self.events[first], f"STARTS_{label}", self.events[second].id, "model")

@@ -51,10 +51,11 @@ class Reading:
         vectors = self._vectors[[word.index for word in words]].astype(np.float32)
         return self.model.score_words(head, [task], vectors)[0]
 
-    def label_pairs(
+    def pair_chances(
         self, head: str, tasks: Sequence[str], pairs: Sequence[tuple[Word, Word]]
-    ) -> Iterator[tuple[tuple[str, float], ...]]:
-        """For each pair, each task's likeliest label with its probability."""
+    ) -> list[Scores]:
+        """For each task, a row of probabilities for each pair."""
+        parts = [[np.zeros((0, len(self.model.labels[task])), np.float32) for task in tasks]]
         for start in range(0, len(pairs), _PAIRS_PER_CALL):
             ends = np.array([(a.index, b.index) for a, b in pairs[start : start + _PAIRS_PER_CALL]])
             used, rows = np.unique(ends.T.ravel(), return_inverse=True)
@@ -65,11 +66,15 @@ class Reading:
                 (rows[: len(ends)], rows[len(ends) :]),
                 pair_distances(ends[:, 0], ends[:, 1], self.sentence_of),
             )
-            choices = [
-                zip(self._best(task, chances), chances.max(axis=1).tolist(), strict=True)
-                for task, chances in zip(tasks, map(softmax, scores), strict=True)
-            ]
-            yield from zip(*choices, strict=True)
+            parts.append(scores)
+        return [softmax(np.concatenate(rows)) for rows in zip(*parts, strict=True)]
+
+    def label_pairs(
+        self, head: str, task: str, pairs: Sequence[tuple[Word, Word]]
+    ) -> Iterator[tuple[str, float]]:
+        """Each pair's likeliest label, with its probability."""
+        (chances,) = self.pair_chances(head, [task], pairs)
+        return zip(self._best(task, chances), chances.max(axis=1).tolist(), strict=True)
 
     def _best(self, task: str, scores: Scores) -> list[str]:
         labels = self.model.labels[task]

@@ -49,7 +49,7 @@ class StoredEvent(Event, kw_only=True):
 
     def source(self) -> str:
         """Who says so, if it is not the author."""
-        chain = self.sources[-1].chain[:-1] if self.sources else []
+        chain = self.sources[-1].chain[:-1] if self.sources and self.factuality == "Uu" else []
         return ", according to ".join(
             "unnamed" if name == UNNAMED_SOURCE else name for name in chain
         )

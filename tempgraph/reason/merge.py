@@ -30,10 +30,14 @@ def reconcile(document: Document) -> None:
 
 
 def _mark_planned(document: Document) -> None:
-    """ "The trial opens on Monday" has not happened, whatever its tense."""
+    """What starts after the document date is a plan, and a plan whose time is past may have failed."""
     today = calendar.interval(document.date) if document.date else None
     for event in document.events if today else ():
         start = event.when.earliest or event.when.earliest_end
         is_ahead = today and start and calendar.bound_interval(start).start >= today.end
         if is_ahead and event.status in ("happened", "reported") and event.tense != "PAST":
             event.status = "planned"
+        elif event.status == "planned" and today and (end := event.when.latest):
+            event.status = (
+                "possible" if calendar.bound_interval(end).end <= today.start else "planned"
+            )

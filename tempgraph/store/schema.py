@@ -97,7 +97,11 @@ times = _part(
     "times", *_span(), *_texts("id type value mod quant freq begin_point end_point anchor")
 )
 signals = _part("signals", *_span(), *_texts("id"))
-modals = _part("modals", *_span(), *_texts("id sense target source polarity"))
+modals = _part(
+    "modals",
+    *_span(),
+    *_texts("id sense runner_up polarity target target_text target_polarity source mention_source"),
+)
 
 
 def _links(name: str) -> Table:

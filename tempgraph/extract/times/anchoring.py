@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from tempgraph.document import DOCUMENT_DATE
-from tempgraph.extract.complements import load_lexicon
 from tempgraph.extract.grammar import load_grammar, verb_group
+from tempgraph.extract.modality.complements import load_lexicon
 from tempgraph.extract.participants import phrase_span
 from tempgraph.extract.quotations import quotations
 from tempgraph.extract.reading import Reading

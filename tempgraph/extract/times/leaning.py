@@ -1,7 +1,7 @@
 """Whether the verb that governs a time puts it in the past or the future."""
 
-from tempgraph.extract.complements import Lexicon
 from tempgraph.extract.grammar import Grammar, verb_group
+from tempgraph.extract.modality.complements import Lexicon
 from tempgraph.extract.times.chart import TimeWords
 from tempgraph.extract.times.evaluate import Leaning
 from tempgraph.tree import Word

@@ -4,7 +4,8 @@ Forms: a `finite` clause, an `infinitive`, a `gerund`, a `question`, an event `n
 an event noun as the `subject`, and an `oblique` after the preposition that the entry names.
 
 Effects: a source asserts the event (`report`), its opposite (`deny`), or leans to one side
-(`believe`, `doubt`); it is seen (`perceive`) or taken for granted (`factive`); it shares the
+(`believe`, `doubt`); it is seen (`perceive`); it is taken for granted, with the subject knowing it
+(`factive`) or not (`unaware`); the subject knows whether it is so (`resolve`); it shares the
 predicate's truth (`achieve`, `occur`) or has the opposite (`fail`); it follows from the predicate
 (`cause`) or is ruled out by it (`prevent`); it lies ahead (`schedule`), is left open (`intend`) or
 is a `habit`. The rest are TimeML's aspectual links.
@@ -13,16 +14,17 @@ is a `habit`. The rest are TimeML's aspectual links.
 from functools import cache
 from typing import Literal
 
-from tempgraph.document import Sense
 from tempgraph.extract.grammar import Grammar, is_passive, verb_group
 from tempgraph.languages import Table, Words, load
 from tempgraph.tree import Word
 
 Effect = Literal[
     "report", "deny", "believe", "doubt", "perceive", "factive", "achieve", "occur", "cause",
-    "fail", "prevent", "schedule", "intend", "habit", "INITIATES", "CULMINATES", "TERMINATES",
-    "CONTINUES", "REINITIATES",
+    "unaware", "resolve", "fail", "prevent", "schedule", "intend", "habit", "INITIATES",
+    "CULMINATES", "TERMINATES", "CONTINUES", "REINITIATES",
 ]  # fmt: skip
+HELD_EFFECTS = ("report", "deny", "believe", "doubt", "factive", "unaware", "resolve")
+"""The effects whose predicate's subject becomes a source."""
 
 
 class Predicate(Table):
@@ -40,7 +42,11 @@ class Predicates(Table):
     excluding_markers: Words
     presupposing_markers: Words
     attribution_markers: Words
-    habit_words: Words
+    concessive_markers: Words
+    means_markers: Words
+    inverting: Words
+    obligation_modals: Words
+    stative_verbs: Words
     near_miss_words: Words
     definite_words: Words
     alternatives: Words
@@ -54,7 +60,6 @@ class Predicates(Table):
     future_in_past: Words
     predicates: list[Predicate]
     modifiers: dict[Effect, Words]
-    modals: dict[str, dict[str, Sense]]
     future_perfect_is_hearsay: bool = False
 
 
@@ -104,7 +109,9 @@ class Lexicon:
             has_other_event = head.dependent("xcomp") is not None
             return None if has_other_event else "subject"
         is_clause = word.relation in ("ccomp", "xcomp", "csubj") or word.label == "acl"
-        if not (is_clause or (word.relation == "advcl" and head.tag == "ADJ")):
+        # Parsers take the infinitive right after a verb for a purpose.
+        is_adjacent = 0 < word.index - head.index <= 2 and word.features.get("VerbForm") == "Inf"
+        if not (is_clause or (word.relation == "advcl" and (head.tag == "ADJ" or is_adjacent))):
             return None
         if self.is_question(word):
             return "question"

@@ -3,10 +3,17 @@
 from typing import Literal, NamedTuple, cast
 
 from tempgraph.document import AUTHOR, UNNAMED_SOURCE, Event, Factuality, Source, Status
-from tempgraph.extract.complements import Effect
+from tempgraph.extract.modality.complements import Effect
 
 Certainty = Literal["CT", "PR", "PS", "U"]
 _SCALE = ("U", "PS", "PR", "CT")
+
+
+class Knower(NamedTuple):
+    """The subject of "know" or "regret". With no value of their own, they share the speaker's."""
+
+    name: str
+    factuality: Factuality | None = None
 
 
 class Stance(NamedTuple):
@@ -17,6 +24,7 @@ class Stance(NamedTuple):
     future: bool = False
     generic: bool = False
     sources: tuple[str, ...] = ()
+    knowers: tuple[Knower, ...] = ()
     cues: tuple[str, ...] = ()
 
     @property
@@ -35,21 +43,35 @@ class Stance(NamedTuple):
     def ahead(self, cue: str) -> "Stance":
         return self._replace(future=True).cued(cue)
 
-    def under(self, effect: Effect, cue: str, source: str = UNNAMED_SOURCE) -> "Stance":
-        """The stance on the complement of a predicate that has this stance."""
+    def left_open(self, cue: str | None = None) -> "Stance":
+        stance = self._replace(certainty="U", positive=True, knowers=())
+        return stance.cued(cue) if cue else stance
+
+    def afresh(self) -> "Stance":
+        """A new claim by the same speaker."""
+        return Stance(sources=self.sources, cues=self.cues[: len(self.sources)])
+
+    def voiced(self, source: str, cue: str) -> "Stance":
+        """The same view, as that of a source inside the present ones."""
+        return self._replace(sources=(source, *self.sources)).cued(cue)
+
+    def under(self, effect: Effect, cue: str, holder: str | None = None) -> "Stance":
+        """The stance on the complement of a predicate that has this stance and this subject."""
         match effect:
             case "report" | "deny" | "believe" | "doubt":
-                is_said = effect in ("report", "deny")
-                certainty: Certainty = "U" if not self.holds else "CT" if is_said else "PR"
-                positive = effect in ("report", "believe")
-                return Stance(
-                    certainty, positive, sources=(source, *self.sources), cues=(*self.cues, cue)
+                return self._held(effect, cue, holder or UNNAMED_SOURCE)
+            case "factive" | "unaware":
+                knows = self.holds if effect == "factive" else not self.positive
+                knowers = (Knower(holder, None if knows else "Uu"),) if holder else ()
+                inherited = self.knowers if self.holds else ()
+                return self.afresh()._replace(knowers=(*knowers, *inherited)).cued(cue)
+            case "resolve" if holder:
+                return self.left_open(cue)._replace(
+                    knowers=(Knower(holder, "CTu" if self.holds else "Uu"),)
                 )
-            case "factive":
-                return Stance(sources=self.sources, cues=(cue,))
             case "TERMINATES" | "CONTINUES" | "REINITIATES":
                 # What stops or goes on was under way, whether or not it stops or goes on.
-                return self if self.holds else Stance(sources=self.sources, cues=(cue,))
+                return (self if self.holds else self.afresh()).cued(cue)
             case "achieve" | "occur" | "INITIATES" | "CULMINATES":
                 return self
             case "fail":
@@ -62,7 +84,16 @@ class Stance(NamedTuple):
                 return self.negated(cue)
             case "schedule" if self.positive:
                 return self.ahead(cue)
-        return self._replace(positive=True).at_most("U", cue)
+        return self.left_open(cue)
+
+    def _held(self, effect: Effect, cue: str, source: str) -> "Stance":
+        is_said, positive = effect in ("report", "deny"), effect in ("report", "believe")
+        view = Stance("CT" if is_said else "PR", positive, sources=self.sources, cues=self.cues)
+        if not self.holds:
+            # "Does not think that it sank" leans the other way; "did not say" leans no way.
+            leans = not is_said and self.certainty == "CT" and not self.future
+            view = view._replace(positive=not positive) if leans else view.left_open()
+        return view.voiced(source, cue)
 
     def status(self) -> Status:
         if self.certainty != "CT":
@@ -76,10 +107,14 @@ class Stance(NamedTuple):
     def record(self, event: Event) -> None:
         """Write the status, and each source's factuality, on the event."""
         sign = "u" if self.certainty == "U" else "+" if self.positive else "-"
-        chain = [*self.sources, AUTHOR]
-        values = [cast(Factuality, self.certainty + sign), *("Uu" for _ in self.sources)]
+        value = cast(Factuality, self.certainty + sign)
+        views: list[tuple[str, Factuality]] = [(name, own or value) for name, own in self.knowers]
+        views += [
+            (name, "Uu" if depth else value) for depth, name in enumerate((*self.sources, AUTHOR))
+        ]
+        chain = [name for name, _ in views]
         event.sources = [
-            Source(chain=chain[depth:], factuality=cast(Factuality, values[depth]))
+            Source(chain=chain[depth:], factuality=views[depth][1])
             for depth in reversed(range(len(chain)))
         ]
         event.factuality = event.sources[0].factuality

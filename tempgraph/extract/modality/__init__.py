@@ -1,0 +1,1 @@
+"""Subordination, modality and factuality: who commits to each event, and how far."""

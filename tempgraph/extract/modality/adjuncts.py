@@ -1,0 +1,108 @@
+"""The stance on what no predicate selects: adverbial and relative clauses, and event nouns."""
+
+from tempgraph.extract.grammar import Grammar, VerbGroup, verb_group
+from tempgraph.extract.modality.clause import Clauses, is_past, is_pluperfect
+from tempgraph.extract.modality.complements import Lexicon
+from tempgraph.extract.modality.stance import Stance
+from tempgraph.tree import Word
+
+
+def introducers(word: Word) -> list[str]:
+    """The words that introduce a phrase, however the parser hung them."""
+    markers = word.markers()
+    markers += [c.lemma for c in word.dependents("advmod", "cc") if c.index < word.index]
+    return [*markers, word.head.lemma] if word.head and word.head.tag == "ADV" else markers
+
+
+class Adjuncts:
+    def __init__(self, grammar: Grammar, lexicon: Lexicon, clauses: Clauses) -> None:
+        self._grammar, self._table, self._clauses = grammar, lexicon.table, clauses
+
+    def stance(
+        self, word: Word, head: Word, outer: Stance, is_quoted: bool, is_attested: bool
+    ) -> Stance:
+        """The stance on `word`, given `outer`, the stance on its head.
+
+        Where the grammar leaves a noun, a gerund or a relative clause open, `is_attested` decides.
+        """
+        table, markers, group = self._table, introducers(word), verb_group(word, self._grammar)
+        if cue := self._clauses.condition(word):
+            base = outer.afresh()
+            return (
+                base.negated(cue)
+                if is_pluperfect(group) and not outer.positive
+                else base.left_open(cue)
+            )
+        for marker in table.excluding_markers.intersection(markers):
+            return outer.under("prevent", marker)
+        if head.lemma in table.final_verbs and not table.prior_markers.isdisjoint(markers):
+            return outer.left_open(head.form)
+        # An infinitive, a subjunctive or an adverbial clause says for itself that it is open.
+        is_marked = group.tense == "INFINITIVE" or group.mood == "Sub"
+        is_marked |= word.relation == "advcl" and group.is_finite
+        if is_attested and not is_marked and (not outer.holds or self._aim(word, head, group)):
+            return Stance() if self._is_definite(word) and not is_quoted else outer.afresh()
+        if word.relation != "acl" and not table.presupposing_markers.isdisjoint(markers):
+            if group.verbs:
+                return self._temporal(word, group, outer, is_quoted)
+        elif cue := self._aim(word, head, group):
+            return outer.left_open(cue)
+        elif word.relation == "advcl":
+            # A reason, a circumstance or a cleft is the speaker's own claim.
+            return (
+                outer.afresh()
+                if group.is_finite
+                else outer
+                if outer.positive
+                else outer.left_open()
+            )
+        return self._presupposed(word, group, outer, is_quoted)
+
+    def is_purpose(self, word: Word) -> bool:
+        group = verb_group(word, self._grammar)
+        is_open = (group.tense == "INFINITIVE" and group.aspect == "NONE") or group.mood == "Sub"
+        return is_open and not self._table.purpose_markers.isdisjoint(word.markers())
+
+    def _aim(self, word: Word, head: Word, group: VerbGroup) -> str | None:
+        """The cue, if the phrase names an aim or a topic and not something that took place."""
+        markers = word.markers()
+        if not group.verbs:
+            # "Left for talks", "a takeover bid".
+            is_for = not self._table.purpose_markers.isdisjoint(markers) and not self._is_definite(
+                word
+            )
+            return markers[0] if is_for else head.form if word.relation == "compound" else None
+        if group.mood == "Sub" or (word.label == "acl" and group.is_finite):
+            return markers[0] if markers else word.form
+        if group.is_finite or word.label == "acl:relcl" or group.aspect.startswith("PERF"):
+            return None
+        if not markers:
+            return head.form if group.tense == "INFINITIVE" else None
+        return markers[0] if self._table.means_markers.isdisjoint(markers) else None
+
+    def _temporal(self, word: Word, group: VerbGroup, outer: Stance, is_quoted: bool) -> Stance:
+        markers = introducers(word)
+        is_concession = not self._table.concessive_markers.isdisjoint(markers)
+        # In "said it would close after the vote ended", the past is no past.
+        is_over = is_past(group) and not (outer.future and (outer.sources or group.tense != "PAST"))
+        is_given = not group.is_finite and outer.certainty == "CT" and not outer.future
+        if is_concession or is_over or is_given:
+            return Stance(sources=outer.sources if is_quoted else (), generic=outer.generic)
+        return outer if outer.generic and outer.holds else outer.left_open(markers[0])
+
+    def _is_definite(self, noun: Word) -> bool:
+        return noun.tag == "PROPN" or any(
+            child.lemma in self._table.definite_words or child.label == "nmod:poss"
+            for child in noun.children
+        )
+
+    def _presupposed(self, word: Word, group: VerbGroup, outer: Stance, is_quoted: bool) -> Stance:
+        """Nouns and relative clauses are taken for granted, where they can be."""
+        noun = word.head if word.relation in ("acl", "amod") and word.head else word
+        is_definite, is_over = self._is_definite(noun), is_past(group)
+        is_specific = is_definite and (is_over or group.is_finite or not outer.future)
+        if not (outer.holds or is_specific or (is_over and group.is_finite and outer.positive)):
+            return outer.left_open()
+        # What a source is quoted as saying, or first brings up, stays that source's.
+        stance = outer.afresh() if is_quoted or not is_definite else Stance()
+        return stance._replace(generic=outer.generic and not is_over and not is_definite)

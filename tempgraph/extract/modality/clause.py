@@ -1,0 +1,131 @@
+"""What a clause's own verb group and modifiers do to the stance on it."""
+
+from itertools import takewhile
+
+from tempgraph.document import UNNAMED_SOURCE
+from tempgraph.extract.grammar import Grammar, VerbGroup, verb_group
+from tempgraph.extract.modality.complements import Lexicon
+from tempgraph.extract.modality.stance import Stance
+from tempgraph.tree import Word
+
+
+def is_past(group: VerbGroup) -> bool:
+    return group.tense in ("PAST", "PASTPART") or group.aspect.startswith("PERF")
+
+
+def is_pluperfect(group: VerbGroup) -> bool:
+    return group.tense == "PAST" and group.aspect.startswith("PERF")
+
+
+class Clauses:
+    def __init__(self, grammar: Grammar, lexicon: Lexicon) -> None:
+        self._grammar, self._lexicon, self._table = grammar, lexicon, lexicon.table
+        self._conditions = self._table.conditional_markers - self._table.presupposing_markers
+
+    def modified(self, word: Word, stance: Stance) -> Stance:
+        for child in word.children:
+            stance = self.modified_by(child, word, stance)
+        group = verb_group(word, self._grammar)
+        if group.negator:
+            stance = stance.negated(group.negator.form)
+        return self._by_verb_group(word, group, stance) if group.verbs else stance
+
+    def condition(self, clause: Word) -> str | None:
+        """The word that makes the clause a condition: "if", or the "had" of "had she called"."""
+        if clause.relation != "advcl":
+            return None
+        if markers := clause.markers():
+            return next((marker for marker in markers if marker in self._conditions), None)
+        verb, subject = clause.dependent("aux", "cop"), clause.dependent("nsubj")
+        is_inverted = verb and subject and verb.index < subject.index < clause.index
+        return verb.form if verb and is_inverted and verb.lemma in self._table.inverting else None
+
+    def is_alternative(self, conjunct: Word) -> bool:
+        """Whether a verb is joined by "or", so that neither it nor the first one is asserted."""
+        conjunction = conjunct.dependent("cc")
+        return (
+            conjunct.relation == "conj"
+            and conjunct.tag == "VERB"
+            and conjunction is not None
+            and conjunction.lemma in self._table.alternatives
+            and verb_group(conjunct, self._grammar).negator is None
+        )
+
+    def modified_by(self, child: Word, word: Word, stance: Stance) -> Stance:
+        if child.relation in ("advmod", "amod", "det"):
+            return self._by_modifier(child, word, stance)
+        if child.relation in ("nsubj", "obj"):
+            parts = (child, *child.dependents("det", "cc"))
+            negative = next((w for w in parts if w.lemma in self._grammar.negative_words), None)
+            # "Não viu ninguém" negates once.
+            if negative and not verb_group(word, self._grammar).negator:
+                return stance.negated(negative.form)
+        elif cue := self.condition(child):
+            return stance.at_most("U", cue)
+        elif stance.holds and self.is_alternative(child):
+            return stance.at_most("PS", child.dependents("cc")[0].form)
+        return stance
+
+    def _by_modifier(self, child: Word, word: Word, stance: Stance) -> Stance:
+        modifiers, table = self._lexicon.modifiers, self._table
+        effect = modifiers.get(child.form.lower()) or modifiers.get(child.lemma)
+        if effect == "report":
+            return stance.voiced(UNNAMED_SOURCE, child.form)
+        if effect in ("believe", "intend"):
+            return stance.at_most("PR" if effect == "believe" else "PS", child.form)
+        if effect:
+            return stance.under(effect, child.form)
+        is_near_miss = child.lemma in table.near_miss_words and word.lemma not in table.degree_verbs
+        return stance.negated(child.form) if is_near_miss and word.tag == "VERB" else stance
+
+    def _by_verb_group(self, word: Word, group: VerbGroup, stance: Stance) -> Stance:
+        table, first = self._table, group.verbs[0]
+        cue, is_perfect = first.form, group.aspect.startswith("PERF")
+        is_conditional = group.mood == "Cnd"
+        # "Would leave" and "iria sair" look ahead from the past.
+        looks_ahead = is_conditional or (
+            group.tense == "NONE" and first.lemma in table.future_in_past
+        )
+        conditions = [verb_group(c, self._grammar) for c in word.children if self.condition(c)]
+        is_contrary = any(looks_ahead or is_pluperfect(condition) for condition in conditions)
+        if is_perfect and is_contrary and group.modality in (None, *table.future_in_past):
+            return stance._replace(certainty="CT").negated(cue)
+        if is_perfect and self._is_unmet(group):
+            return stance.negated(cue)
+        if group.modality in table.ability_modals and group.negator and not is_perfect:
+            return stance.cued(cue)
+        if group.modality in table.obligation_modals and self._is_fulfilled(group):
+            return stance
+        is_plain = group.modality in (None, *table.future_in_past)
+        if looks_ahead and is_plain and stance.sources and not is_perfect:
+            return stance.ahead(cue)
+        if group.modality or looks_ahead:
+            return stance.at_most("PS", cue)
+        if group.tense == "FUTURE":
+            is_hearsay = is_perfect and table.future_perfect_is_hearsay
+            return stance.at_most("PR", cue) if is_hearsay else stance.ahead(cue)
+        if (
+            word.relation == "root"
+            and group.tense == "INFINITIVE"
+            and word.dependent("nsubj")
+            and word.markers()
+        ):
+            # A headline: "Minister to resign".
+            return stance.ahead(word.markers()[0])
+        is_order = word.relation == "root" and (group.mood == "Sub" or group.tense == "INFINITIVE")
+        return stance.left_open(word.form) if is_order or group.mood == "Imp" else stance
+
+    def _is_unmet(self, group: VerbGroup) -> bool:
+        """ "Should have left" and "devia ter saído", but not "deve ter saído"."""
+        return (
+            group.modality in self._table.counterfactual_modals
+            and group.tense != "PRESENT"
+            and group.tense != "FUTURE"
+        )
+
+    @staticmethod
+    def _is_fulfilled(group: VerbGroup) -> bool:
+        """ "Had to leave" and "teve de sair" say that one left."""
+        helpers = takewhile(lambda verb: verb.features.get("VerbForm") != "Inf", group.verbs)
+        is_done = any(verb.features.get("Tense") == "Past" for verb in helpers)
+        return is_done and group.is_finite and not group.negator

@@ -1,0 +1,133 @@
+"""The stance on each word, passed down the tree from the root of its sentence."""
+
+from collections.abc import Container, Mapping, Sequence
+
+from tempgraph.extract.grammar import Grammar, periphrasis, verb_group
+from tempgraph.extract.modality.adjuncts import Adjuncts
+from tempgraph.extract.modality.clause import Clauses, is_past
+from tempgraph.extract.modality.complements import HELD_EFFECTS, Effect, Lexicon
+from tempgraph.extract.modality.stance import Stance
+from tempgraph.extract.modality.voices import Voices
+from tempgraph.tree import Sentence, Word
+
+Timing = Mapping[Word, tuple[Effect, str]]
+"""What a predicate's time makes of it, with the cue."""
+
+
+class Stances:
+    """Works out stances on demand.
+
+    Before the first, fill `learned` with effects for complements that the lexicon lacks, and
+    `attested` with the words that the factuality scores are sure of.
+    """
+
+    def __init__(
+        self,
+        text: str,
+        sentences: Sequence[Sentence],
+        grammar: Grammar,
+        lexicon: Lexicon,
+        timing: Timing,
+    ) -> None:
+        self.grammar, self.lexicon, self._timing = grammar, lexicon, timing
+        self.voices = Voices(text, sentences, grammar, lexicon)
+        self.clauses = Clauses(grammar, lexicon)
+        self.adjuncts = Adjuncts(grammar, lexicon, self.clauses)
+        self.learned: Mapping[Word, Effect] = {}
+        self.attested: Container[Word] = ()
+        self._endings = {word: s[-2:] for s in sentences for word in s if word.head is None}
+        self._contexts: dict[Word, Stance] = {}
+        self._own: dict[Word, Stance] = {}
+
+    def of(self, word: Word) -> Stance:
+        """The stance on the event or state that the word names."""
+        if word.relation in ("cop", "case", "aux") and word.head is not None:
+            word = word.head
+        if word not in self._own:
+            self._own[word] = self._timed(word, self.clauses.modified(word, self._context(word)))
+        return self._own[word]
+
+    def _context(self, word: Word) -> Stance:
+        """The stance that the word's place in the sentence gives it, with its attributions."""
+        if word not in self._contexts:
+            stance = self._inherited(word)
+            for child in word.children:
+                stance = self.voices.attributed(child, stance)
+            self._contexts[word] = stance
+        return self._contexts[word]
+
+    def _inherited(self, word: Word) -> Stance:
+        head, quoted = word.head, self.voices.quoted
+        if head is None:
+            return self._of_sentence(word)
+        if self.voices.is_attribution(word):
+            # The "said" after a quotation stands outside it.
+            return (
+                Stance()
+                if head in quoted and word not in quoted
+                else self._inherited(head).afresh()
+            )
+        opens_quote = word in quoted and head not in quoted
+        if word.relation in ("conj", "appos", "list", "parataxis"):
+            if word.relation == "parataxis" and self._introduces(head):
+                return self._under("report", head)
+            return (
+                self.voices.spoken(word)
+                if opens_quote and word.dependent("nsubj")
+                else self._beside(word, head)
+            )
+        if periphrasis(word, self.grammar):
+            # The word's own verb group takes in its head's tense, modality and negation.
+            return self._shared(head, self._context(head))
+        if effect := self.lexicon.effect(word, self.grammar) or self.learned.get(word):
+            return self._under(effect, head)
+        if word.relation in ("ccomp", "xcomp", "csubj"):
+            return self._under("report" if opens_quote else "intend", head)
+        return self.adjuncts.stance(
+            word, head, self.of(head), word in quoted, word in self.attested
+        )
+
+    def _under(self, effect: Effect, head: Word) -> Stance:
+        holder = self.voices.holder(head) if effect in HELD_EFFECTS else None
+        return self.of(head).under(effect, head.form, holder)
+
+    def _introduces(self, head: Word) -> bool:
+        """ "She said: the dam burst"."""
+        return bool(self.lexicon.attributes(head)) and head.dependent("ccomp", "obj") is None
+
+    def _of_sentence(self, root: Word) -> Stance:
+        quoted = self.voices.quoted
+        is_spoken = root in quoted and not any(map(self.voices.is_attribution, root.children))
+        stance = self.voices.spoken(root) if is_spoken else Stance()
+        marks = (*self._endings[root], *root.dependents("punct"))
+        asks = any("?" in mark.form and (mark in quoted) == (root in quoted) for mark in marks)
+        return stance.left_open("?") if asks else stance
+
+    def _beside(self, word: Word, head: Word) -> Stance:
+        """A conjunct stands where the first one does."""
+        stance = self._context(head)
+        if stance.holds and self.clauses.is_alternative(word):
+            stance = stance.at_most("PS", word.dependents("cc")[0].form)
+        return stance if word.dependent("nsubj") else self._shared(head, stance)
+
+    def _shared(self, head: Word, stance: Stance) -> Stance:
+        """Add what holds for the head's whole clause: its conditions and a negative subject."""
+        for child in head.children:
+            if child.relation in ("advcl", "nsubj") or child.index < head.index:
+                stance = self.clauses.modified_by(child, head, stance)
+        return self._timed(head, stance)
+
+    def _timed(self, word: Word, stance: Stance) -> Stance:
+        if word not in self._timing:
+            return stance
+        if not stance.holds:
+            # Of "the vote will be on Monday" the tense alone leaves the noun open.
+            verb = self.of(word.head) if word.head and word.relation == "nsubj" else stance
+            return verb if verb.status() == "planned" else stance
+        effect, cue = self._timing[word]
+        # "Postponed it until June" and "is valid until June" are so already.
+        markers = (marker for child in word.children for marker in child.markers())
+        is_running = not self.lexicon.table.lasting_markers.isdisjoint(markers)
+        if effect == "schedule" and (is_running or is_past(verb_group(word, self.grammar))):
+            return stance
+        return stance.under(effect, cue)

@@ -1,0 +1,82 @@
+"""Who is speaking: the subjects of predicates, quotations and attributions."""
+
+from collections.abc import Sequence
+
+from tempgraph.document import UNNAMED_SOURCE
+from tempgraph.extract.grammar import Grammar, is_passive
+from tempgraph.extract.modality.complements import Lexicon
+from tempgraph.extract.modality.stance import Stance
+from tempgraph.extract.participants import arguments, phrase_span, subject
+from tempgraph.extract.quotations import quotations
+from tempgraph.tree import Sentence, Word
+
+
+class Voices:
+    """`quoted` gives each word inside quotation marks the number of its quotation."""
+
+    def __init__(
+        self, text: str, sentences: Sequence[Sentence], grammar: Grammar, lexicon: Lexicon
+    ) -> None:
+        self._text, self._grammar, self._lexicon = text, grammar, lexicon
+        self._markers = lexicon.table.attribution_markers
+        self.quoted = quotations(text, [word for sentence in sentences for word in sentence])
+        self._speakers: dict[int, str] = {}
+        last: str | None = None
+        for sentence in sentences if self.quoted else ():
+            last = self._note_speaker(sentence, last)
+
+    def _note_speaker(self, sentence: Sentence, last: str | None) -> str | None:
+        """A quotation is spoken by the sayer in one of its sentences, or else the one just before."""
+        sayers = (
+            word
+            for word in sentence
+            if word.tag == "VERB" and word not in self.quoted and self._lexicon.attributes(word)
+        )
+        speaker = next(filter(None, map(self.holder, sayers)), None)
+        for number in {self.quoted[word] for word in sentence if word in self.quoted}:
+            if speaker or (last and number not in self._speakers):
+                self._speakers[number] = speaker or last or UNNAMED_SOURCE
+        return speaker
+
+    def spoken(self, word: Word) -> Stance:
+        """The stance on a quoted word whose own sentence does not attribute it."""
+        return Stance().voiced(self._speakers.get(self.quoted[word], UNNAMED_SOURCE), '"')
+
+    def holder(self, predicate: Word) -> str | None:
+        """Who says, thinks or wants."""
+        if predicate.lemma in self._lexicon.table.raising and predicate.dependent("xcomp"):
+            return None
+        if predicate.tag == "NOUN" or (predicate.tag == "VERB" and is_passive(predicate)):
+            word = next(
+                (w for role, w in arguments(predicate, self._grammar) if role == "agent"), None
+            )
+        else:
+            word = subject(predicate, self._grammar)
+        return self.name(word) if word else None
+
+    def name(self, word: Word) -> str:
+        return " ".join(self._text[slice(*phrase_span(word))].split())
+
+    def is_attribution(self, word: Word) -> bool:
+        """An inserted clause such as "police said" or "conforme disse o ministro"."""
+        is_marked = word.relation == "advcl" and not self._markers.isdisjoint(word.markers())
+        return (
+            (word.relation == "parataxis" or is_marked)
+            and self._lexicon.attributes(word) is not None
+            and word.dependent("ccomp", "obj", "xcomp") is None
+        )
+
+    def attributed(self, child: Word, stance: Stance) -> Stance:
+        """The stance on a clause, once `child` has put it in someone's mouth, if it does."""
+        if self.is_attribution(child):
+            stance = stance.voiced(self.holder(child) or UNNAMED_SOURCE, child.form)
+            is_said = self._lexicon.attributes(child) == "report"
+            return stance if is_said else stance.at_most("PR", child.form)
+        if child.relation in ("obl", "nmod", "advcl") and (markers := child.markers()):
+            for marker in self._markers.intersection(markers):
+                return stance.voiced(self.name(child), marker)
+            # "De acordo com a polícia", where the parser makes "acordo" the head.
+            for inner in child.dependents("nmod"):
+                if (marker := " ".join([*markers, child.lemma, *inner.markers()])) in self._markers:
+                    return stance.voiced(self.name(inner), marker)
+        return stance
