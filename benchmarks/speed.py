@@ -91,7 +91,7 @@ def _reading(folder: Path, spacy: str, news: Path, words: int) -> Iterator[str]:
         (run(sys.executable, "-c", _OURS, news), run(spacy, "-c", _SPACY, news)) for _ in range(3)
     ]
     ours, theirs = (words / median(float(turn[side].output) for turn in turns) for side in (0, 1))
-    yield f"analyze(), words per CPU second: {ours:,.0f}; spaCy {theirs:,.0f}; ratio {ours / theirs:.2f}"
+    yield f"analyze(), words per CPU second: {ours:,.0f}; spaCy {theirs:,.0f}; {ours / theirs:.2f}x"
     total, times, reasoning = map(float, run(sys.executable, "-c", _SHARES, news).output.split())
     yield f"share of that in times: {times / total:.1%}; in reasoning: {reasoning / total:.1%}"
     portuguese, size = _write(folder / "pt.jsonl", timeml_documents("timebankpt", "train"))
@@ -99,7 +99,8 @@ def _reading(folder: Path, spacy: str, news: Path, words: int) -> Iterator[str]:
     yield f"analyze(), Portuguese words per CPU second: {size / seconds:,.0f}"
 
     one, two = (command("analyze", news, "--jobs", jobs) for jobs in "12")
-    yield f"analyze --jobs 1: {words / one.cpu_seconds:,.0f} words per CPU second, {one.megabytes:.0f} MB"
+    rate = words / one.cpu_seconds
+    yield f"analyze --jobs 1: {rate:,.0f} words per CPU second, {one.megabytes:.0f} MB"
     yield f"analyze --jobs 2: {one.seconds / two.seconds:.2f} times as fast, {two.megabytes:.0f} MB"
     articles = [
         *wikiwars_documents("train"),
@@ -125,14 +126,15 @@ def _starting(folder: Path, spacy: str) -> Iterator[str]:
         path.write_text(sentence, encoding="utf-8")
         turns = [(command("analyze", path), run(spacy, "-c", _SPACY_LOAD)) for _ in range(_REPEATS)]
         ours, theirs = (median(turn[side].seconds for turn in turns) for side in (0, 1))
-        yield f"start to first {language} result: {ours:.2f} s; spaCy's import and load {theirs:.2f} s; ratio {ours / theirs:.2f}"
+        yield f"first {language} result: {ours:.2f} s; spaCy's load {theirs:.2f} s; {ours / theirs:.2f}x"
 
 
 def _storing(folder: Path, documents: list[Document]) -> Iterator[str]:
     path, words = _write(folder / "store.jsonl", documents)
     store = ("--db", folder / f"{len(documents)}.db")
     ingest = command("ingest", path, *store)
-    yield f"{len(documents):,} articles: ingest {words / ingest.seconds:,.0f} words a second, {ingest.megabytes:.0f} MB"
+    yield f"{len(documents):,} articles in a store"
+    yield f"  ingest: {words / ingest.seconds:,.0f} words a second, {ingest.megabytes:.0f} MB"
     queries = {
         "events --lemma --participant": (
             "events",

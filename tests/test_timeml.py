@@ -11,7 +11,8 @@ from tempgraph.formats.timeml_in import read_timeml
 
 TEMPEVAL = """<?xml version="1.0"?>
 <TimeML><DOCID>x</DOCID>
-<DCT><TIMEX3 tid="t7" type="DATE" value="2021-06-15" functionInDocument="CREATION_TIME">today</TIMEX3></DCT>
+<DCT><TIMEX3 tid="t7" type="DATE" value="2021-06-15"
+functionInDocument="CREATION_TIME">today</TIMEX3></DCT>
 <TITLE>A voyage</TITLE>
 <TEXT>The crew <EVENT eid="e1" class="I_STATE">hoped</EVENT> to
 <EVENT eid="e2" class="OCCURRENCE">sail</EVENT> <SIGNAL sid="s1">on</SIGNAL>

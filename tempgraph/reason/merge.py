@@ -30,7 +30,7 @@ def reconcile(document: Document) -> None:
 
 
 def _mark_planned(document: Document) -> None:
-    """What starts after the document date is a plan, and a plan whose time is past may have failed."""
+    """What starts after the document date is a plan; a plan whose time is past may have failed."""
     today = calendar.interval(document.date) if document.date else None
     for event in document.events if today else ():
         start = event.when.earliest or event.when.earliest_end

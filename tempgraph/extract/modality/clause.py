@@ -112,8 +112,16 @@ class Clauses:
         ):
             # A headline: "Minister to resign".
             return stance.ahead(word.markers()[0])
-        is_order = word.relation == "root" and (group.mood == "Sub" or group.tense == "INFINITIVE")
+        is_order = word.relation == "root" and (
+            group.mood == "Sub" or group.tense == "INFINITIVE" or self._has_command_form(word)
+        )
         return stance.left_open(word.form) if is_order or group.mood == "Imp" else stance
+
+    def _has_command_form(self, verb: Word) -> bool:
+        """The treebanks have so few commands that the tagger takes "Feche" for a statement."""
+        endings = self._table.command_endings.get(verb.lemma[-2:], ())
+        stem, form = verb.lemma[:-2], verb.form.lower()
+        return verb.dependent("nsubj", "aux") is None and any(form == stem + e for e in endings)
 
     def _is_unmet(self, group: VerbGroup) -> bool:
         """ "Should have left" and "devia ter saído", but not "deve ter saído"."""

@@ -60,6 +60,7 @@ class Predicates(Table):
     future_in_past: Words
     predicates: list[Predicate]
     modifiers: dict[Effect, Words]
+    command_endings: dict[str, Words] = {}
     future_perfect_is_hearsay: bool = False
 
 

@@ -23,8 +23,8 @@ _INTERNAL = ("capacity", "necessity", "success")
 class Trigger(Table):
     """Lemmas with one `sense`, or with `readings` from which the model chooses.
 
-    The target is a clause, unless `takes` is an `infinitive` only, a `question` only, or `anything`,
-    which adds noun phrases. `optional` targets may be left out. If `held`, the source of the
+    The target is a clause, unless `takes` narrows it to an `infinitive` or a `question`, or widens
+    it to `anything`. `optional` targets may be left out. If `held`, the source of the
     modality is the trigger's subject, and otherwise the speaker. `passes_negation` lists the senses
     in which "not" after the trigger belongs to the target, as in "must not".
     """
@@ -105,9 +105,9 @@ def _target(word: Word, trigger: Trigger, stances: Stances) -> Word | None:
     ]
     for owner in partners if trigger.readings else [word]:
         for child in owner.children:
-            if child.index > word.index or owner is word:
-                if _fits(child, word, trigger, stances):
-                    return child
+            is_reachable = child.index > word.index or owner is word
+            if is_reachable and _fits(child, word, trigger, stances):
+                return child
     return word.dependent("obj") if trigger.takes == "anything" else None
 
 
@@ -125,10 +125,19 @@ def _fits(child: Word, word: Word, trigger: Trigger, stances: Stances) -> bool:
     return bool(verbs)
 
 
-def _is_negated(word: Word, grammar: Grammar) -> bool:
-    """Whether the word itself has a negator, leaving aside those of its auxiliaries' clauses."""
-    negator = verb_group(word, grammar).negator
-    return negator is not None and word in (negator.head, negator.head and negator.head.head)
+def _negations(use: _Use, sense: Sense, grammar: Grammar) -> tuple[Polarity, Polarity]:
+    """The polarity of the trigger and of the target. A negator belongs to what follows it."""
+    word, trigger, target = use
+    negators = {verb_group(part, grammar).negator for part in (word, target) if part}
+    before = any(negator and negator.index < word.index for negator in negators)
+    after = any(negator and negator.index > word.index for negator in negators)
+    if after and word.relation == "aux" and word.index + 1 in (n and n.index for n in negators):
+        # English puts "not" after its modals: "cannot" denies the ability, "must not" the deed.
+        is_own = sense not in trigger.passes_negation and not before
+        before, after = before or is_own, not is_own
+    elif after and target is None:
+        before = True
+    return "NEG" if before != trigger.negative else "POS", "NEG" if after else "POS"
 
 
 def _modal(
@@ -141,19 +150,13 @@ def _modal(
 ) -> Modal:
     word, trigger, target = use
     grammar, sense = stances.grammar, senses[0]
-    negates_target = target is not None and _is_negated(target, grammar)
-    negates_trigger = _is_negated(word, grammar) and word.relation != "aux"
-    if word.relation == "aux" and sense not in trigger.passes_negation:
-        negates_trigger, negates_target = negates_target, False
     clause = target if target and target is word.head else word
     speaker = next(iter(stances.of(clause).sources), AUTHOR)
     if sense in _INTERNAL and (doer := subject(clause, grammar)):
         source: str | None = stances.voices.name(doer)
     else:
         source = stances.voices.holder(word) if trigger.held else speaker
-    polarities: list[Polarity] = [
-        "NEG" if n else "POS" for n in (negates_trigger != trigger.negative, negates_target)
-    ]
+    polarities = _negations(use, sense, grammar)
     return Modal(
         id=name,
         start=word.start,
@@ -171,19 +174,13 @@ def _modal(
 
 
 def _clause_text(target: Word, trigger: Word, text: str) -> str:
-    """The target's own words: from its verb group, or its subject, to its last complement."""
+    """The target's words on its side of the trigger, without the clauses beside it."""
     start, end, waiting = target.start, target.end, [target]
     while waiting:
         for child in waiting.pop().children:
-            is_outside = (
-                child.relation in ("punct", "parataxis", "conj", "advcl") and child.head is target
-            )
-            if (
-                not is_outside
-                and child.relation != "punct"
-                and (child.index > trigger.index) == (target.index > trigger.index)
-                and child is not trigger
-            ):
+            is_outside = child.head is target and child.relation in ("parataxis", "conj", "advcl")
+            is_same_side = (child.index > trigger.index) == (target.index > trigger.index)
+            if is_same_side and not is_outside and child.tag != "PUNCT" and child is not trigger:
                 start, end = min(start, child.start), max(end, child.end)
                 waiting.append(child)
     return text[start:end]

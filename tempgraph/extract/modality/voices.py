@@ -26,7 +26,7 @@ class Voices:
             last = self._note_speaker(sentence, last)
 
     def _note_speaker(self, sentence: Sentence, last: str | None) -> str | None:
-        """A quotation is spoken by the sayer in one of its sentences, or else the one just before."""
+        """The speaker of a quotation is named in its sentences, or in the one just before."""
         sayers = (
             word
             for word in sentence
