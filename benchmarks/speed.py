@@ -126,7 +126,8 @@ def _starting(folder: Path, spacy: str) -> Iterator[str]:
         path.write_text(sentence, encoding="utf-8")
         turns = [(command("analyze", path), run(spacy, "-c", _SPACY_LOAD)) for _ in range(_REPEATS)]
         ours, theirs = (median(turn[side].seconds for turn in turns) for side in (0, 1))
-        yield f"first {language} result: {ours:.2f} s; spaCy's load {theirs:.2f} s; {ours / theirs:.2f}x"
+        ratio = ours / theirs
+        yield f"first {language} result: {ours:.2f} s; spaCy loads in {theirs:.2f} s; {ratio:.2f}x"
 
 
 def _storing(folder: Path, documents: list[Document]) -> Iterator[str]:

@@ -70,7 +70,7 @@ def find_modals(
         return []
     labels = reading.model.labels["sense"]
     scores = reading.score_words("modality", "sense", [use.word for use in uses])
-    modals = []
+    modals: list[Modal] = []
     for use, row in zip(uses, scores, strict=True):
         readings = use.trigger.readings
         senses = [use.trigger.sense] if use.trigger.sense else []
