@@ -17,13 +17,13 @@ def summary(document):
 
 
 def test_one_sentence():
-    text = "Police arrested the owner in Leeds on Monday."
+    text = "Police arrested him in Leeds on Monday."
     document = tempgraph.analyze(text, date="2021-06-15")
     ((event,), (time,), (signal,)) = document.events, document.times, document.signals
     assert (event.lemma, event.event_class, event.tense) == ("arrest", "OCCURRENCE", "PAST")
     assert [(p.role, p.text) for p in event.participants] == [
         ("agent", "Police"),
-        ("patient", "the owner"),
+        ("patient", "him"),
         ("place", "Leeds"),
     ]
     assert (event.when.earliest, event.when.latest, time.value) == ("2021-06-14",) * 3

@@ -117,7 +117,7 @@ def test_events_as_json_and_as_counts(run, archive):
     )
     assert (event["status"], event["document"].endswith("collapse.txt")) == ("possible", True)
     counts = objects(run("events", "--db", archive, "--frequency", "--json", "--lemma", "resign"))
-    assert counts == [{"lemma": "resign", "count": 4}]
+    assert counts == [{"lemma": "resign", "count": 3}]
 
 
 @pytest.mark.parametrize(

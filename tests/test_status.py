@@ -4,13 +4,14 @@ import re
 from pathlib import Path
 
 import pytest
+from cases import cases
 
 import tempgraph
 
 CASES = Path(__file__).with_name("status_cases.txt").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("case", CASES.strip().splitlines())
+@pytest.mark.parametrize("case", cases(CASES))
 def test_status(case):
     status, marked = case.split(None, 1)
     document = tempgraph.analyze(re.sub(r"[][]", "", marked), date="2021-06-15")

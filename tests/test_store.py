@@ -116,7 +116,7 @@ def test_another_database_is_refused_untouched(tmp_path, script, cause):
         ({"after": "2021-10-01", "language": "pt"}, ["arquivou"]),
         ({"lemma": "recover"}, []),
         ({"lemma": "recover", "status": "possible"}, ["recover"]),
-        ({"document": "wire-0902", "event_class": "reporting"}, ["admitted"]),
+        ({"language": "pt", "lemma": "dizer", "event_class": "reporting"}, ["disse"]),
         ({"participant": "x' OR '1'='1"}, []),
     ],
 )

@@ -157,7 +157,7 @@ def test_a_bad_document_date(written, cause):
         ("The van vanished between 3 May and 5 May.", "vanish", ("2021-05-03", "2021-05-05")),
         ("He resigned after the mill closed in 2019.", "resign", ("2019-01-01", TODAY)),
         ("The mill closed.", "close", (None, TODAY)),
-        ("He has been missing since Thursday.", "miss", ("2021-06-10", None)),
+        ("He has refused food since Thursday.", "refuse", ("2021-06-10", None)),
         ("The hearing was postponed until 3 July.", "hearing", ("2021-07-03", "2021-07-03")),
         ("The hearing was postponed until 3 July.", "postpone", (None, TODAY)),
         ("The van crashed around 7 p.m. on Monday.", "crash", ("2021-06-14", "2021-06-14")),

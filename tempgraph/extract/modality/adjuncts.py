@@ -40,6 +40,8 @@ class Adjuncts:
         # An infinitive, a subjunctive or an adverbial clause says for itself that it is open.
         is_marked = group.tense == "INFINITIVE" or group.mood == "Sub"
         is_marked |= word.relation == "advcl" and group.is_finite
+        # So does a noun's topic: "the idea of merging".
+        is_marked |= word.label == "acl" and bool(word.markers())
         if is_attested and not is_marked and (not outer.holds or self._aim(word, head, group)):
             return Stance() if self._is_definite(word) and not is_quoted else outer.afresh()
         if word.relation != "acl" and not table.presupposing_markers.isdisjoint(markers):
