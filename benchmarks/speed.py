@@ -133,7 +133,7 @@ def _starting(folder: Path, spacy: str) -> Iterator[str]:
 def _storing(folder: Path, documents: list[Document]) -> Iterator[str]:
     path, words = _write(folder / "store.jsonl", documents)
     store = ("--db", folder / f"{len(documents)}.db")
-    ingest = command("ingest", path, *store)
+    ingest = command("ingest", path, "--language", "en", *store)
     yield f"{len(documents):,} articles in a store"
     yield f"  ingest: {words / ingest.seconds:,.0f} words a second, {ingest.megabytes:.0f} MB"
     queries = {

@@ -7,7 +7,7 @@ from datetime import date
 from typing import TypedDict, get_args
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, and_, func, select, tuple_
+from sqlalchemy import ColumnElement, Connection, Executable, and_, func, select, tuple_
 
 from tempgraph import calendar
 from tempgraph.document import ASSERTED, UNNAMED_SOURCE, Event, EventClass, Role, Status
@@ -73,9 +73,7 @@ def find_events(store: Store, filters: Filters) -> Events:
     shown = _events.c.status.in_(statuses)
     with store.transaction() as connection:
         counts = select(_events.c.status, func.count()).where(*conditions, ~shown)
-        left_out = Counter(
-            dict(connection.execute(counts.group_by(_events.c.status)).tuples().all())
-        )
+        left_out = _counts(connection, counts.group_by(_events.c.status))
         found = list(_load(connection, [*conditions, shown]))
     found.sort(
         key=lambda e: (
@@ -92,8 +90,11 @@ def count_lemmas(store: Store, filters: Filters) -> Counter[str]:
     shown = _events.c.status.in_(_statuses(filters.get("status")))
     query = select(_events.c.lemma, func.count()).where(*_conditions(filters), shown)
     with store.transaction() as connection:
-        rows = connection.execute(query.group_by(_events.c.lemma).order_by(_events.c.lemma))
-        return Counter(dict(rows.tuples().all()))
+        return _counts(connection, query.group_by(_events.c.lemma).order_by(_events.c.lemma))
+
+
+def _counts(connection: Connection, query: Executable) -> Counter[str]:
+    return Counter({row[0]: row[1] for row in connection.execute(query)})
 
 
 def _load(connection: Connection, conditions: Sequence[_Condition]) -> Iterator[StoredEvent]:
