@@ -86,7 +86,7 @@ def order_figures(split: Split) -> Figures:
 def _scores(sentences: list[Marked], task: str) -> Iterator[tuple[object, np.ndarray]]:
     for forms, labels in sentences:
         reading = _read([forms])
-        scores = reading.score_words("modality", task, [reading.words[i] for i in labels])
+        (scores,) = reading.score_words("modality", [task], [reading.words[i] for i in labels])
         yield from zip(labels.values(), scores, strict=True)
 
 

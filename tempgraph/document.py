@@ -29,6 +29,8 @@ AUTHOR = "AUTHOR"
 UNNAMED_SOURCE = "DUMMY"
 LIMIT_ORIGIN = "time-limit"
 """A BEGUN_BY or ENDED_BY of this origin sets an outer limit only, as "by Friday" does."""
+REAL: tuple[Status, ...] = ("happened", "reported")
+"""The statuses of events that someone says took place."""
 ASSERTED: tuple[Status, ...] = ("happened", "reported", "denied")
 """The statuses that listings and timelines show unless asked for others."""
 

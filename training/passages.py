@@ -11,6 +11,7 @@ from tempgraph.document import DOCUMENT_DATE, Document, Span
 from tempgraph.extract.lemmas import edit_script
 from tempgraph.extract.sentences import split_sentences
 from tempgraph.extract.tokens import plain_form
+from tempgraph.reason.relations import SYNONYMS
 from tempgraph.tree import Sentence
 from training.corpora import Split, orderings
 from training.corpora.documents import timeml_documents, wikiwars_documents
@@ -22,7 +23,6 @@ _FEATURES = (
     "Definite", "Gender", "Mood", "Number", "Person", "Polarity", "Poss", "PronType", "Reflex",
     "Tense", "VerbForm", "Voice",
 )  # fmt: skip
-_MERGED = {"IDENTITY": "SIMULTANEOUS", "DURING": "IS_INCLUDED", "DURING_INV": "INCLUDES"}
 _OPPOSITES = {
     "BEFORE": "AFTER", "IBEFORE": "IAFTER", "INCLUDES": "IS_INCLUDED", "BEGINS": "BEGUN_BY",
     "ENDS": "ENDED_BY", "BEFORE-OR-OVERLAP": "OVERLAP-OR-AFTER",
@@ -179,7 +179,7 @@ def _timeml_passage(document: Document, corpus: str, causal: Document | None) ->
         pairs["tempeval"] = aligned.ordered(orderings.tempeval_pairs(document))
         return aligned.passage
     links = aligned.ordered(
-        (link.source, link.target, _MERGED.get(link.relation, link.relation))
+        (link.source, link.target, SYNONYMS.get(link.relation, link.relation))
         for link in document.links
         if link.kind == "TLINK"
     )

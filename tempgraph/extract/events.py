@@ -3,8 +3,6 @@
 from collections.abc import Container, Iterator
 from typing import cast
 
-import numpy as np
-
 from tempgraph.document import Event, EventClass
 from tempgraph.extract.grammar import (
     Grammar,
@@ -39,7 +37,7 @@ def find_events(
 ) -> dict[Word, tuple[EventClass, float]]:
     """The words that name events, each with its class and probability."""
     blend = load_blend(language)
-    chances = np.sum([reading.mentions[task] * share for task, share in blend.events.items()], 0)
+    chances = reading.blended(blend.events)
     labels = reading.model.labels["timebank_event"]
     classes = (chances[:, 1:].argmax(axis=1) + 1).tolist()
     found: dict[Word, tuple[EventClass, float]] = {}

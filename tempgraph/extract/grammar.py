@@ -88,6 +88,14 @@ class VerbGroup(NamedTuple):
         return self.verbs[0].features.get("Mood") if self.verbs else None
 
     @property
+    def is_perfect(self) -> bool:
+        return self.aspect.startswith("PERF")
+
+    @property
+    def is_past(self) -> bool:
+        return self.tense in ("PAST", "PASTPART") or self.is_perfect
+
+    @property
     def is_finite(self) -> bool:
         return bool(self.verbs) and self.verbs[0].features.get("VerbForm") == "Fin"
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from tempgraph.document import DOCUMENT_DATE, LIMIT_ORIGIN, Event, Link, Signal
+from tempgraph.document import DOCUMENT_DATE, LIMIT_ORIGIN, REAL, Event, Link, Signal
 from tempgraph.extract.grammar import Grammar
 from tempgraph.extract.reading import Reading
 from tempgraph.tree import Word
@@ -14,7 +14,6 @@ _CONFIDENCE = {
 }  # fmt: skip
 _LEAST_PROBABILITY = 0.9
 _REACH = 6
-_REAL = ("happened", "reported")
 
 
 class Ordering:
@@ -92,12 +91,7 @@ class Ordering:
         signal, relation = self.signal(words), self.relations[marker]
         governor = self.governor(word, words)
         main = self.events.get(governor) if governor else None
-        if (
-            governor is None
-            or main is None
-            or main.status not in _REAL
-            or event.status not in _REAL
-        ):
+        if governor is None or main is None or main.status not in REAL or event.status not in REAL:
             return
         if relation == "BEGUN_BY" or (relation == "AFTER" and self.is_lasting(word, event)):
             relation = "STARTS_AFTER"
@@ -111,7 +105,7 @@ class Ordering:
     def _tense_relation(self, word: Word, event: Event) -> str | None:
         if event.status == "planned":
             return "STARTS_AFTER" if event.tense == "FUTURE" and event.aspect == "NONE" else None
-        if event.status not in _REAL:
+        if event.status not in REAL:
             return None
         if event.tense == "PAST" or (event.tense == "PRESENT" and event.aspect.startswith("PERF")):
             # "Has been missing since Monday" still holds.
@@ -125,7 +119,7 @@ class Ordering:
     def guess_order(self, reading: Reading) -> None:
         """The model's start order for real verbs in the same or neighbouring sentences."""
         verbs = [
-            w for w, event in self.events.items() if event.pos == "VERB" and event.status in _REAL
+            w for w, event in self.events.items() if event.pos == "VERB" and event.status in REAL
         ]
         sentence_of = reading.sentence_of[[word.index for word in verbs]].tolist()
         pairs = [

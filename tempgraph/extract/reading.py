@@ -1,7 +1,7 @@
 """One pass of the encoder over a document: trees, and the scores that later stages read."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, islice
 
 import numpy as np
@@ -35,7 +35,7 @@ class Reading:
             mentions.append(model.score_words("mentions", _MENTION_TASKS, encoded))
             vectors.append(encoded.astype(np.float16))
         self._vectors = np.concatenate(vectors)
-        self.mentions = {
+        self._mentions = {
             task: softmax(np.concatenate(parts))
             for task, parts in zip(_MENTION_TASKS, zip(*mentions, strict=True), strict=True)
         }
@@ -43,13 +43,18 @@ class Reading:
         self._starts = [word.start for word in self.words]
         self._ends = [word.end for word in self.words]
 
+    def blended(self, shares: Mapping[str, float]) -> Scores:
+        """Each word's probabilities under a mixture of the corpora's outputs."""
+        mixed: Scores = np.sum([self._mentions[task] * share for task, share in shares.items()], 0)
+        return mixed
+
     def words_in(self, start: int, end: int) -> list[Word]:
         """The words that share a character with the span."""
         return self.words[bisect_right(self._ends, start) : bisect_left(self._starts, end)]
 
-    def score_words(self, head: str, task: str, words: Sequence[Word]) -> Scores:
+    def score_words(self, head: str, tasks: Sequence[str], words: Sequence[Word]) -> list[Scores]:
         vectors = self._vectors[[word.index for word in words]].astype(np.float32)
-        return self.model.score_words(head, [task], vectors)[0]
+        return self.model.score_words(head, tasks, vectors)
 
     def pair_chances(
         self, head: str, tasks: Sequence[str], pairs: Sequence[tuple[Word, Word]]

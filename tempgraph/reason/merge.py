@@ -1,7 +1,7 @@
 """One decision for a document: which links stand, and the dates that follow from them."""
 
 from tempgraph import calendar
-from tempgraph.document import Document, Link
+from tempgraph.document import REAL, Document, Link
 from tempgraph.reason.graph import TemporalGraph
 
 DATING_CONFIDENCE = 0.9
@@ -35,7 +35,7 @@ def _mark_planned(document: Document) -> None:
     for event in document.events if today else ():
         start = event.when.earliest or event.when.earliest_end
         is_ahead = today and start and calendar.bound_interval(start).start >= today.end
-        if is_ahead and event.status in ("happened", "reported") and event.tense != "PAST":
+        if is_ahead and event.status in REAL and event.tense != "PAST":
             event.status = "planned"
         elif event.status == "planned" and today and (end := event.when.latest):
             event.status = (

@@ -1,7 +1,7 @@
 """The stance on what no predicate selects: adverbial and relative clauses, and event nouns."""
 
 from tempgraph.extract.grammar import Grammar, VerbGroup, verb_group
-from tempgraph.extract.modality.clause import Clauses, is_past, is_pluperfect
+from tempgraph.extract.modality.clause import Clauses, is_pluperfect
 from tempgraph.extract.modality.complements import Lexicon
 from tempgraph.extract.modality.stance import Stance
 from tempgraph.tree import Word
@@ -76,7 +76,7 @@ class Adjuncts:
             return markers[0] if is_for else head.form if word.relation == "compound" else None
         if group.mood == "Sub" or (word.label == "acl" and group.is_finite):
             return markers[0] if markers else word.form
-        if group.is_finite or word.label == "acl:relcl" or group.aspect.startswith("PERF"):
+        if group.is_finite or word.label == "acl:relcl" or group.is_perfect:
             return None
         if not markers:
             return head.form if group.tense == "INFINITIVE" else None
@@ -86,7 +86,7 @@ class Adjuncts:
         markers = introducers(word)
         is_concession = not self._table.concessive_markers.isdisjoint(markers)
         # In "said it would close after the vote ended", the past is no past.
-        is_over = is_past(group) and not (outer.future and (outer.sources or group.tense != "PAST"))
+        is_over = group.is_past and not (outer.future and (outer.sources or group.tense != "PAST"))
         is_given = not group.is_finite and outer.certainty == "CT" and not outer.future
         if is_concession or is_over or is_given:
             return Stance(sources=outer.sources if is_quoted else (), generic=outer.generic)
@@ -101,7 +101,7 @@ class Adjuncts:
     def _presupposed(self, word: Word, group: VerbGroup, outer: Stance, is_quoted: bool) -> Stance:
         """Nouns and relative clauses are taken for granted, where they can be."""
         noun = word.head if word.relation in ("acl", "amod") and word.head else word
-        is_definite, is_over = self._is_definite(noun), is_past(group)
+        is_definite, is_over = self._is_definite(noun), group.is_past
         is_specific = is_definite and (is_over or group.is_finite or not outer.future)
         if not (outer.holds or is_specific or (is_over and group.is_finite and outer.positive)):
             return outer.left_open()

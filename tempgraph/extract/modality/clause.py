@@ -9,12 +9,8 @@ from tempgraph.extract.modality.stance import Stance
 from tempgraph.tree import Word
 
 
-def is_past(group: VerbGroup) -> bool:
-    return group.tense in ("PAST", "PASTPART") or group.aspect.startswith("PERF")
-
-
 def is_pluperfect(group: VerbGroup) -> bool:
-    return group.tense == "PAST" and group.aspect.startswith("PERF")
+    return group.tense == "PAST" and group.is_perfect
 
 
 class Clauses:
@@ -80,7 +76,7 @@ class Clauses:
 
     def _by_verb_group(self, word: Word, group: VerbGroup, stance: Stance) -> Stance:
         table, first = self._table, group.verbs[0]
-        cue, is_perfect = first.form, group.aspect.startswith("PERF")
+        cue, is_perfect = first.form, group.is_perfect
         is_conditional = group.mood == "Cnd"
         # "Would leave" and "iria sair" look ahead from the past.
         looks_ahead = is_conditional or (

@@ -4,7 +4,7 @@ from collections.abc import Container, Mapping, Sequence
 
 from tempgraph.extract.grammar import Grammar, periphrasis, verb_group
 from tempgraph.extract.modality.adjuncts import Adjuncts
-from tempgraph.extract.modality.clause import Clauses, is_past
+from tempgraph.extract.modality.clause import Clauses
 from tempgraph.extract.modality.complements import HELD_EFFECTS, Effect, Lexicon
 from tempgraph.extract.modality.stance import Stance
 from tempgraph.extract.modality.voices import Voices
@@ -128,6 +128,6 @@ class Stances:
         # "Postponed it until June" and "is valid until June" are so already.
         markers = (marker for child in word.children for marker in child.markers())
         is_running = not self.lexicon.table.lasting_markers.isdisjoint(markers)
-        if effect == "schedule" and (is_running or is_past(verb_group(word, self.grammar))):
+        if effect == "schedule" and (is_running or verb_group(word, self.grammar).is_past):
             return stance
         return stance.under(effect, cue)

@@ -69,7 +69,7 @@ def find_modals(
     if not uses:
         return []
     labels = reading.model.labels["sense"]
-    scores = reading.score_words("modality", "sense", [use.word for use in uses])
+    (scores,) = reading.score_words("modality", ["sense"], [use.word for use in uses])
     modals: list[Modal] = []
     for use, row in zip(uses, scores, strict=True):
         readings = use.trigger.readings

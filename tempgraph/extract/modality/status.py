@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tempgraph.document import Document, Event, Link
+from tempgraph.document import REAL, Document, Event, Link
 from tempgraph.extract.modality.factuality import Stances
 from tempgraph.extract.modality.stance import Stance
 from tempgraph.extract.modality.subordination import SLINK_EFFECTS, linked_effects
@@ -24,9 +24,8 @@ def settle_statuses(
         return
     stances.learned = linked_effects(links, {event.id: word for word, event in events})
     words = [word for word, _ in events]
-    scores, seconds = (
-        reading.score_words("modality", t, words)[:, 0].tolist() for t in ("uw", "uds_ih2")
-    )
+    outputs = reading.score_words("modality", ["uw", "uds_ih2"], words)
+    scores, seconds = (output[:, 0].tolist() for output in outputs)
     # UW also scores plans high, and UDS-IH2 does not, so a fact needs both.
     stances.attested = {
         word
@@ -61,7 +60,7 @@ def defer_to_annotations(document: Document) -> None:
         if link.kind == "SLINK" and link.relation in SLINK_EFFECTS and link.source in events
     }
     for event in document.events:
-        if event.status not in ("happened", "reported"):
+        if event.status not in REAL:
             continue
         sources = event.sources[-1].chain[:-1] if event.status == "reported" else []
         stance = parsed = Stance(sources=tuple(sources), cues=tuple(event.cues))

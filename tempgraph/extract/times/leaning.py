@@ -37,7 +37,7 @@ def leaning(
             is_modal and group.aspect == "NONE" and group.tense != "PAST"
         ):
             return "future" if is_direct and group.tense == "FUTURE" else "onward"
-        if group.tense in ("PAST", "PASTPART") or group.aspect.startswith("PERF"):
+        if group.is_past:
             if looks_ahead or is_intended:
                 return "onward"
             return "past" if is_direct else "nearest"

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import numpy as np
 from msgspec.structs import replace
 
 from tempgraph.extract.events import load_blend
@@ -65,8 +64,7 @@ class _Finder:
     def __init__(self, text: str, reading: Reading, language: str) -> None:
         self._text, self._reading = text, reading
         self.grammar = load_time_grammar(language)
-        shares = load_blend(language).times.items()
-        chances = np.sum([reading.mentions[task] * share for task, share in shares], axis=0)
+        chances = reading.blended(load_blend(language).times)
         self._support: list[float] = (1 - chances[:, 0]).tolist()
         durations = [label.endswith("DURATION") for label in reading.model.labels["time"]]
         self._as_duration: list[float] = chances[:, durations].sum(axis=1).tolist()
