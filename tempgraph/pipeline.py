@@ -154,5 +154,5 @@ def _complete(document: Document, reading: Reading) -> None:
             events.append((word, event))
     stances = _stances(document, reading, dict(events), time_words)
     settle_statuses(events, document.links, reading, stances)
-    defer_to_annotations(document)
+    defer_to_annotations(document, grammar)
     document.modals = find_modals(document.text, document.language, dict(events), reading, stances)

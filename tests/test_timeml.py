@@ -75,6 +75,21 @@ def test_an_annotation_outranks_the_parser_on_what_is_not_a_fact():
     assert tempgraph.from_timeml(negated).events[0].status == "did_not_happen"
 
 
+@pytest.mark.parametrize(
+    ("before", "verb", "status"),
+    [
+        ("Police said the driver hardly", "stopped", "denied"),
+        ("Police said the driver never", "stopped", "denied"),
+        ("She knew that the driver hardly", "stopped", "did_not_happen"),
+        ("The driver almost did not", "stop", "happened"),
+    ],
+)
+def test_an_annotated_negation_counts_once_under_any_cue(before, verb, status):
+    event = f'<EVENT eid="e1" class="OCCURRENCE" polarity="NEG" tense="PAST">{verb}</EVENT>'
+    document = tempgraph.from_timeml(f"<TimeML>{before} {event} at the gate.</TimeML>")
+    assert document.events[0].status == status
+
+
 def test_the_output_says_what_it_could_not_hold():
     xml = tempgraph.to_timeml(tempgraph.analyze(HARD, date="2021-06-15"))
     (comment,) = etree.fromstring(xml.encode()).xpath("/comment()")

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from tempgraph.document import REAL, Document, Event, Link
+from tempgraph.extract.grammar import Grammar
 from tempgraph.extract.modality.factuality import Stances
 from tempgraph.extract.modality.stance import Stance
 from tempgraph.extract.modality.subordination import SLINK_EFFECTS, linked_effects
@@ -51,9 +52,10 @@ def settle_statuses(
         stance.record(event)
 
 
-def defer_to_annotations(document: Document) -> None:
+def defer_to_annotations(document: Document, grammar: Grammar) -> None:
     """Withdraw a fact that the file's own polarity, modality, tense or SLINKs do not assert."""
     events = {event.id: event for event in document.events}
+    negators = grammar.negators | grammar.negative_words
     above = {
         link.target: link
         for link in document.links
@@ -74,7 +76,8 @@ def defer_to_annotations(document: Document) -> None:
                 if is_known or governor.polarity == "NEG"
                 else stance.under(effect, governor.text)
             )
-        if event.polarity == "NEG" and not event.cues:
+        # A fact with a negator among its cues is a double negation: "almost did not stop".
+        if event.polarity == "NEG" and negators.isdisjoint(cue.lower() for cue in event.cues):
             stance = stance.negated("polarity=NEG")
         if event.modality:
             stance = stance.at_most("PS", event.modality)
