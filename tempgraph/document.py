@@ -29,6 +29,8 @@ AUTHOR = "AUTHOR"
 UNNAMED_SOURCE = "DUMMY"
 LIMIT_ORIGIN = "time-limit"
 """A BEGUN_BY or ENDED_BY of this origin sets an outer limit only, as "by Friday" does."""
+USER_ORIGIN = "user"
+"""Links of this origin outrank all others."""
 REAL: tuple[Status, ...] = ("happened", "reported")
 """The statuses of events that someone says took place."""
 ASSERTED: tuple[Status, ...] = ("happened", "reported", "denied")
@@ -44,11 +46,15 @@ class Span(Struct, kw_only=True):
 
 
 class Participant(Span, kw_only=True):
-    """Who or what takes part in an event. `head_start` and `head_end` mark the head word."""
+    """Who or what takes part in an event. `head_start` and `head_end` mark the head word.
+
+    `referent` is the fuller name that a pronoun or short name stands for.
+    """
 
     role: Role
     head_start: int
     head_end: int
+    referent: str | None = None
 
 
 class Source(Struct, kw_only=True):
@@ -90,7 +96,10 @@ class Event(Span, kw_only=True):
 
 
 class Time(Span, kw_only=True):
-    """A TIMEX3. `begin_point`, `end_point` and `anchor` hold ids."""
+    """A TIMEX3. `begin_point`, `end_point` and `anchor` hold ids.
+
+    `offset` is the signed ISO duration from the anchor, as in "nine days later".
+    """
 
     id: str
     type: TimeType
@@ -101,6 +110,7 @@ class Time(Span, kw_only=True):
     begin_point: str | None = None
     end_point: str | None = None
     anchor: str | None = None
+    offset: str | None = None
 
 
 class Signal(Span, kw_only=True):
@@ -126,8 +136,23 @@ class Modal(Span, kw_only=True):
     mention_source: str = AUTHOR
 
 
+class Step(Struct, kw_only=True, frozen=True):
+    """One link of a proof, with the rule that gave it, in words and with the text behind it."""
+
+    source: str
+    relation: str
+    target: str
+    rule: str
+    confidence: float
+    text: str
+    quote: str = ""
+
+
 class Link(Struct, kw_only=True):
-    """`source` stands in `relation` to `target`; both are ids of events or times."""
+    """`source` stands in `relation` to `target`; both are ids of events or times.
+
+    A rejected link has the chain that it contradicts in `refuted_by`.
+    """
 
     kind: LinkKind
     source: str
@@ -136,6 +161,7 @@ class Link(Struct, kw_only=True):
     confidence: float = 1.0
     origin: str
     signal: str | None = None
+    refuted_by: list[Step] = []
 
 
 class Document(Struct, kw_only=True):

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -21,3 +23,14 @@ def archive(examples, tmp_path_factory):
     with tempgraph.connect(path) as kb:
         kb.ingest(examples)
     return path
+
+
+@pytest.fixture
+def run(tmp_path):
+    def command(*arguments, stdin=None):
+        line = [sys.executable, "-m", "tempgraph", *map(str, arguments)]
+        return subprocess.run(
+            line, cwd=tmp_path, input=stdin, capture_output=True, encoding="utf-8"
+        )
+
+    return command

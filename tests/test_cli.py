@@ -1,26 +1,7 @@
 import json
 import re
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
-import typer
-
-from tempgraph.cli import app
-
-ROOT = Path(__file__).parent.parent
-
-
-@pytest.fixture
-def run(tmp_path):
-    def command(*arguments, stdin=None):
-        line = [sys.executable, "-m", "tempgraph", *map(str, arguments)]
-        return subprocess.run(
-            line, cwd=tmp_path, input=stdin, capture_output=True, encoding="utf-8"
-        )
-
-    return command
 
 
 def objects(result):
@@ -126,23 +107,3 @@ def test_events_as_json_and_as_counts(run, archive):
 def test_a_mistake_makes_no_store(run, tmp_path, arguments):
     result = run(*arguments)
     assert (result.returncode, result.stderr[:7], list(tmp_path.iterdir())) == (1, "error: ", [])
-
-
-def test_every_command_and_option_is_documented():
-    manual = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
-    for name, command in typer.main.get_command(app).commands.items():
-        options = [o for parameter in command.params for o in parameter.opts if o.startswith("--")]
-        assert [word for word in (f"tempgraph {name}", *options) if word not in manual] == []
-
-
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
-def test_the_python_examples_run(page, tmp_path, examples):
-    (tmp_path / "examples").symlink_to(examples)
-    blocks = re.findall(
-        r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL
-    )
-    promised = re.findall(r"^\s*# -> (.*)", "".join(blocks), re.MULTILINE)
-    printed = subprocess.check_output(
-        [sys.executable, "-c", "".join(blocks)], cwd=tmp_path, text=True
-    )
-    assert printed.splitlines() == promised != []

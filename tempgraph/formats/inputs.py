@@ -35,6 +35,7 @@ class Record:
     language: str | None = None
     title: str | None = None
     annotated: Document | None = None
+    conllu: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -77,7 +77,7 @@ participants = _part(
     "participants",
     Column("event", Integer),
     *_span(),
-    *_texts("role"),
+    *_texts("role referent"),
     Column("head_start", Integer),
     Column("head_end", Integer),
     Index("participants_by_event", "document", "event"),
@@ -94,7 +94,7 @@ participant_words = Table(
 )
 
 times = _part(
-    "times", *_span(), *_texts("id type value mod quant freq begin_point end_point anchor")
+    "times", *_span(), *_texts("id type value mod quant freq begin_point end_point anchor offset")
 )
 signals = _part("signals", *_span(), *_texts("id"))
 modals = _part(
@@ -106,7 +106,10 @@ modals = _part(
 
 def _links(name: str) -> Table:
     return _part(
-        name, *_texts("kind source target relation origin signal"), Column("confidence", Float)
+        name,
+        *_texts("kind source target relation origin signal"),
+        Column("confidence", Float),
+        Column("refuted_by", JSON),
     )
 
 

@@ -1,12 +1,11 @@
-"""A store with the pipeline that fills it and the queries that read it."""
+"""Filling a store, and its documents."""
 
 import hashlib
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date as Date
 from pathlib import Path
-from typing import Self, Unpack
+from typing import Self
 
 import msgspec
 
@@ -14,8 +13,6 @@ from tempgraph.batch import read_all
 from tempgraph.document import Document
 from tempgraph.errors import InputError
 from tempgraph.formats.inputs import Failure, Record, read_records
-from tempgraph.query.events import Events, Filters, count_lemmas, find_events
-from tempgraph.query.timeline import Timeline
 from tempgraph.store.database import Store
 
 
@@ -37,8 +34,8 @@ class IngestReport:
         )
 
 
-class KnowledgeBase:
-    """The documents of one store. `tempgraph.connect` opens it."""
+class Archive:
+    """The documents of one store."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -114,15 +111,3 @@ class KnowledgeBase:
     def document(self, name: str) -> Document:
         """A stored document, whole."""
         return self._store.read(name)
-
-    def events(self, **filters: Unpack[Filters]) -> Events:
-        """The matching events. Without `status`, those that happened, are reported or denied."""
-        return find_events(self._store, filters)
-
-    def frequencies(self, **filters: Unpack[Filters]) -> Counter[str]:
-        """How many of the events that `events` would list have each lemma."""
-        return count_lemmas(self._store, filters)
-
-    def timeline(self, *, title: str = "Timeline", **filters: Unpack[Filters]) -> Timeline:
-        """The matching events as a chronology."""
-        return Timeline(self.events(**filters), title)

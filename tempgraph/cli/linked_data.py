@@ -1,0 +1,5 @@
+"""The commands for RDF and SPARQL."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""The commands that serve a store."""
+
+import typer
+
+app = typer.Typer()
