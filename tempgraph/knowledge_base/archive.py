@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Self
 
 import msgspec
+from sqlalchemy import Connection
 
 from tempgraph.batch import read_all
 from tempgraph.document import Document
@@ -77,7 +78,9 @@ class Archive:
                 report.failures.append(outcome)
             else:
                 record, document = outcome
-                replaced = self._store.write(document, record.origin, record.fingerprint)
+                replaced = self._store.write(
+                    document, record.origin, record.fingerprint, amend=self._amend
+                )
                 report.replaced += replaced
                 report.added += not replaced
                 report.events += len(document.events)
@@ -88,6 +91,10 @@ class Archive:
         if strict and report.failures:
             raise InputError("\n".join([f"{report}. Not read:", *map(str, report.failures)]))
         return report
+
+    def _amend(self, connection: Connection, document: Document) -> Document | None:
+        """What to store in place of a freshly read document, decided in the same transaction."""
+        return None
 
     def _new(
         self, records: Iterable[Record | Failure], settings: str, report: IngestReport

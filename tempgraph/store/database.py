@@ -1,69 +1,47 @@
 """Open a store, and write and read whole documents."""
 
 import hashlib
-from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import Any
 
-import msgspec
 import sqlalchemy
-from sqlalchemy import URL, Connection, Table, delete, insert, select
-from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy import Connection, delete, insert, select, update
 
 from tempgraph.document import Document
 from tempgraph.errors import NotFoundError, StoreError
-from tempgraph.store import schema
-from tempgraph.store.rows import Row, event_from, fetch, part_rows
+from tempgraph.store import corrections, schema  # noqa: F401
+from tempgraph.store.changes import (
+    Changes,
+    Mark,
+    changes_since,
+    current_mark,
+    record_change,
+    stamp_at,
+)
+from tempgraph.store.engine import Database, Row
+from tempgraph.store.rows import part_rows, read_documents
 
-_LOCK_WAIT_SECONDS = 60
+Amend = Callable[[Connection, Document], Document | None]
+"""Gives the document to store in place of a freshly read one, or None to store that as it is."""
+
+_READ_AT_ONCE = 100
 _documents = schema.documents
 
 
-class Store:
-    """A database of documents. Each document is written in one transaction."""
+class Store(Database):
+    """A database of documents. Each document is written in one transaction.
+
+    A method that takes a `connection` joins that transaction; without one it makes its own.
+    """
 
     def __init__(self, location: str | Path, *, create: bool) -> None:
-        is_url = isinstance(location, str) and "://" in location
-        try:
-            url = (
-                sqlalchemy.make_url(str(location))
-                if is_url
-                else URL.create("sqlite", database=str(location))
-            )
-            is_sqlite = url.get_backend_name() == "sqlite"
-            self.name = (url.database or ":memory:") if is_sqlite else url.render_as_string()
-            if is_sqlite and not create and not Path(self.name).is_file():
-                raise StoreError(
-                    f"there is no store at {self.name}; make one with `tempgraph ingest`"
-                )
-            options = {"timeout": _LOCK_WAIT_SECONDS} if is_sqlite else {}
-            self._engine = sqlalchemy.create_engine(url, connect_args=options)
-        except (SQLAlchemyError, ImportError, ValueError) as error:
-            raise StoreError(f"cannot use that database URL: {error}") from error
-        self._is_sqlite = is_sqlite
+        super().__init__(location, create=create)
         try:
             self._prepare(create)
         except StoreError:
             self.close()
             raise
-
-    def close(self) -> None:
-        self._engine.dispose()
-
-    @contextmanager
-    def transaction(self, *, writes: bool = False) -> Iterator[Connection]:
-        """A connection that sees one state of the store, and commits if all goes well."""
-        try:
-            with self._engine.begin() as connection:
-                if self._is_sqlite:
-                    # With a write-ahead log, this level loses no consistency in a crash.
-                    connection.exec_driver_sql("PRAGMA synchronous=NORMAL")
-                    connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
-                yield connection
-        except SQLAlchemyError as error:
-            raise StoreError(f"{self.name}: {getattr(error, 'orig', error)}") from error
 
     def _prepare(self, create: bool) -> None:
         with self.transaction() as connection:
@@ -73,9 +51,8 @@ class Store:
             if not self._is_store(connection, create):
                 schema.metadata.create_all(connection)
                 connection.execute(insert(schema.store_format), {"version": schema.FORMAT_VERSION})
-        if self._is_sqlite:
-            with self._engine.connect() as connection:
-                connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+                record_change(connection, None)
+        self._use_write_ahead_log()
 
     def _is_store(self, connection: Connection, create: bool) -> bool:
         tables = set(sqlalchemy.inspect(connection).get_table_names())
@@ -88,64 +65,91 @@ class Store:
             raise StoreError(f"{self.name} has format {version}, from a newer tempgraph; upgrade")
         return True
 
+    def _reading(self, connection: Connection | None) -> AbstractContextManager[Connection]:
+        return nullcontext(connection) if connection else self.transaction()
+
+    def identity(self) -> str:
+        """A random name, given when the store was made."""
+        with self.transaction() as connection:
+            return str(stamp_at(connection, 0))
+
+    def mark(self, connection: Connection | None = None) -> Mark:
+        """The present state. Every write changes it."""
+        with self._reading(connection) as connection:
+            return current_mark(connection)
+
+    def changes(self, since: Mark | None, connection: Connection | None = None) -> Changes:
+        """What was written and removed after an earlier state."""
+        with self._reading(connection) as connection:
+            return changes_since(connection, since)
+
     def has(self, origin: str, fingerprint: str) -> bool:
         """Whether this very input, from this origin, is stored."""
         with self.transaction() as connection:
             at_origin = select(_documents.c.fingerprint).where(_documents.c.origin == origin)
             return bool(connection.scalar(at_origin) == fingerprint)
 
-    def write(self, document: Document, origin: str, fingerprint: str) -> bool:
+    def write(
+        self, document: Document, origin: str, fingerprint: str, *, amend: Amend | None = None
+    ) -> bool:
         """Store the document in place of any from the same origin. True if there was one."""
         with self.transaction(writes=True) as connection:
             query = select(_documents.c.key, _documents.c.id).where(_documents.c.origin == origin)
             if old := connection.execute(query).first():
-                for table in reversed(schema.metadata.sorted_tables):
-                    if "document" in table.c:
-                        connection.execute(delete(table).where(table.c.document == old.key))
-                connection.execute(delete(_documents).where(_documents.c.key == old.key))
                 document.id = old.id
             elif connection.scalar(select(_documents.c.key).where(_documents.c.id == document.id)):
                 document.id += "~" + hashlib.sha256(origin.encode()).hexdigest()[:8]
-            row: dict[str, Any] = {
-                column.name: getattr(document, column.name)
-                for column in _documents.c
-                if hasattr(document, column.name)
-            }
-            row |= {"origin": origin, "fingerprint": fingerprint} | (
-                {"key": old.key} if old else {}
-            )
-            key = connection.execute(
-                insert(_documents).returning(_documents.c.key), row
-            ).scalar_one()
-            for table, rows in part_rows(document, key).items():
-                if rows:
-                    connection.execute(insert(table), rows)
+            if amend and (amended := amend(connection, document)):
+                document = amended
+            source = {"origin": origin, "fingerprint": fingerprint}
+            self._put(connection, document, old.key if old else None, source)
         return old is not None
 
-    def read(self, name: str) -> Document:
-        with self.transaction() as connection:
-            found = fetch(connection, select(_documents).where(_documents.c.id == name))
-            if not found:
-                raise NotFoundError(f"{self.name} has no document {name!r}")
+    def rewrite(self, connection: Connection, document: Document) -> None:
+        """Store a changed document in place of the one with its id, in a writing transaction."""
+        self._put(connection, document, self._key(connection, document.id), {})
 
-            def part(table: Table) -> list[Row]:
-                query = (
-                    select(table)
-                    .where(table.c.document == found[0]["key"])
-                    .order_by(table.c.position)
-                )
-                return fetch(connection, query)
+    def _key(self, connection: Connection, name: str) -> int:
+        key: int | None = connection.scalar(select(_documents.c.key).where(_documents.c.id == name))
+        if key is None:
+            raise self._missing(name)
+        return key
 
-            participants = defaultdict(list)
-            for participant in part(schema.participants):
-                participants[participant["event"]].append(participant)
-            fields = found[0] | {str(table.name): part(table) for table in schema.FLAT_PARTS}
-            document = msgspec.convert(fields, Document)
-            document.events = [
-                event_from(e, participants[e["position"]]) for e in part(schema.events)
-            ]
+    def _missing(self, name: str) -> NotFoundError:
+        return NotFoundError(f"{self.name} has no document {name!r}; see `tempgraph documents`")
+
+    def _put(self, connection: Connection, document: Document, key: int | None, row: Row) -> None:
+        row |= {
+            c.name: getattr(document, c.name) for c in _documents.c if hasattr(document, c.name)
+        }
+        row["revision"] = record_change(connection, document.id)
+        if key is None:
+            adding = insert(_documents).returning(_documents.c.key)
+            key = int(connection.execute(adding, row).scalar_one())
+        else:
+            for table in schema.document_parts():
+                connection.execute(delete(table).where(table.c.document == key))
+            connection.execute(update(_documents).where(_documents.c.key == key), row)
+        for table, rows in part_rows(document, key).items():
+            if rows:
+                connection.execute(insert(table), rows)
+
+    def read(self, name: str, connection: Connection | None = None) -> Document:
+        for document in list(self.read_many([name], connection)):
             return document
+        raise self._missing(name)
 
-    def ids(self) -> list[str]:
-        with self.transaction() as connection:
+    def read_many(
+        self, names: Sequence[str] | None = None, connection: Connection | None = None
+    ) -> Iterator[Document]:
+        """The named documents that exist, or all, in that order and from one state of the store."""
+        with self._reading(connection) as connection:
+            names = self.ids(connection) if names is None else names
+            for start in range(0, len(names), _READ_AT_ONCE):
+                some = names[start : start + _READ_AT_ONCE]
+                found = {d.id: d for d in read_documents(connection, _documents.c.id.in_(some))}
+                yield from (found[name] for name in some if name in found)
+
+    def ids(self, connection: Connection | None = None) -> list[str]:
+        with self._reading(connection) as connection:
             return list(connection.scalars(select(_documents.c.id).order_by(_documents.c.key)))

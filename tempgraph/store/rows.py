@@ -3,16 +3,17 @@
 import re
 import unicodedata
 from bisect import bisect_right
-from typing import Any
+from collections import defaultdict
 
 import msgspec
-from sqlalchemy import Connection, Executable, Table
+from sqlalchemy import ColumnElement, Connection, Table, select
 
 from tempgraph import calendar
 from tempgraph.document import Document, Event
 from tempgraph.store import schema
+from tempgraph.store.engine import Row, fetch
 
-Row = dict[str, Any]
+__all__ = ["Row", "event_from", "fetch", "part_rows", "read_documents", "search_words"]
 
 
 def search_words(text: str) -> set[str]:
@@ -43,17 +44,33 @@ def part_rows(document: Document, key: int) -> dict[Table, list[Row]]:
     rows[schema.participant_words] = [
         {"document": key, "participant": row["position"], "word": word}
         for row in rows[schema.participants]
-        for word in sorted(search_words(row["text"]))
+        for word in sorted(search_words(f"{row['text']} {row['referent'] or ''}"))
     ]
     return rows
-
-
-def fetch(connection: Connection, query: Executable) -> list[Row]:
-    result = connection.execute(query)
-    names = list(map(str, result.keys()))
-    return [dict(zip(names, row, strict=True)) for row in result]
 
 
 def event_from(row: Row, participants: list[Row]) -> Event:
     fields = dict(row, participants=participants, when={name: row[name] for name in schema.BOUNDS})
     return msgspec.convert(fields, Event)
+
+
+def read_documents(connection: Connection, wanted: ColumnElement[bool]) -> list[Document]:
+    """The documents that meet a condition on `documents`, with one query for each table."""
+    found = {row["key"]: row for row in fetch(connection, select(schema.documents).where(wanted))}
+
+    def part(table: Table) -> list[Row]:
+        query = select(table).where(table.c.document.in_(found))
+        return fetch(connection, query.order_by(table.c.document, table.c.position))
+
+    for table in schema.FLAT_PARTS:
+        name = str(table.name)
+        for row in part(table):
+            found[row["document"]].setdefault(name, []).append(row)
+    documents = {key: msgspec.convert(fields, Document) for key, fields in found.items()}
+    participants = defaultdict(list)
+    for row in part(schema.participants):
+        participants[row["document"], row["event"]].append(row)
+    for row in part(schema.events):
+        event = event_from(row, participants[row["document"], row["position"]])
+        documents[row["document"]].events.append(event)
+    return list(documents.values())

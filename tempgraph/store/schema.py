@@ -15,7 +15,7 @@ from sqlalchemy import (
     Text,
 )
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 metadata = MetaData()
 
@@ -24,7 +24,7 @@ def _texts(names: str) -> list[Column[Any]]:
     return [Column(name, Text) for name in names.split()]
 
 
-def _part(name: str, *columns: Column[Any] | Index) -> Table:
+def part(name: str, *columns: Column[Any] | Index) -> Table:
     """A table of one of a document's lists, in the list's order."""
     return Table(
         name,
@@ -32,6 +32,7 @@ def _part(name: str, *columns: Column[Any] | Index) -> Table:
         Column("document", ForeignKey("documents.key"), primary_key=True),
         Column("position", Integer, primary_key=True),
         *columns,
+        sqlite_with_rowid=False,
     )
 
 
@@ -48,15 +49,25 @@ documents = Table(
     Column("id", Text, nullable=False, unique=True),
     Column("origin", Text, nullable=False, unique=True),
     Column("fingerprint", Text, nullable=False),
+    Column("revision", Integer, nullable=False),
     *_texts("language date title model"),
     Column("warnings", JSON),
     Column("sentences", JSON),
     Column("text", Text, nullable=False),
+    Index("documents_by_revision", "revision"),
+)
+
+changes = Table(
+    "changes",
+    metadata,
+    Column("revision", Integer, primary_key=True, autoincrement=False),
+    Column("stamp", Text, nullable=False),
+    Column("document_id", Text),
 )
 
 BOUNDS = ("earliest", "latest", "latest_start", "earliest_end")
 
-events = _part(
+events = part(
     "events",
     *_span(),
     *_texts(
@@ -73,7 +84,7 @@ events = _part(
     Index("events_by_date", "earliest_end_at"),
 )
 
-participants = _part(
+participants = part(
     "participants",
     Column("event", Integer),
     *_span(),
@@ -93,11 +104,11 @@ participant_words = Table(
     sqlite_with_rowid=False,
 )
 
-times = _part(
+times = part(
     "times", *_span(), *_texts("id type value mod quant freq begin_point end_point anchor offset")
 )
-signals = _part("signals", *_span(), *_texts("id"))
-modals = _part(
+signals = part("signals", *_span(), *_texts("id"))
+modals = part(
     "modals",
     *_span(),
     *_texts("id sense runner_up polarity target target_text target_polarity source mention_source"),
@@ -105,7 +116,7 @@ modals = _part(
 
 
 def _links(name: str) -> Table:
-    return _part(
+    return part(
         name,
         *_texts("kind source target relation origin signal"),
         Column("confidence", Float),
@@ -118,3 +129,12 @@ rejected_links = _links("rejected_links")
 
 FLAT_PARTS = (times, signals, modals, links, rejected_links)
 """The tables whose columns are exactly the fields of the document's list of the same name."""
+
+
+def document_parts() -> list[Table]:
+    """The tables whose rows go when their document is replaced or removed."""
+    return [
+        table
+        for table in metadata.tables.values()
+        if "document" in table.c and table.c.document.references(documents.c.key)
+    ]
