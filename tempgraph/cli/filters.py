@@ -1,13 +1,46 @@
 """The options that choose events."""
 
-from typing import TYPE_CHECKING, Annotated, cast
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Annotated, Any
 
 import typer
 
 from tempgraph.cli.console import option, tell
+from tempgraph.query.filters import filter_options
 
-if TYPE_CHECKING:
-    from tempgraph.query.events import Filters
+_FLAGS = {"event_class": "--class"}
+
+
+def with_filters(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command every filter as an option. It receives those given as `filters`."""
+    options = [
+        inspect.Parameter(
+            name,
+            inspect.Parameter.KEYWORD_ONLY,
+            default=None,
+            annotation=Annotated[
+                kind | None, option(text, _FLAGS.get(name, f"--{name.replace('_', '-')}"))
+            ],
+        )
+        for name, kind, text in filter_options()
+    ]
+
+    @functools.wraps(command)
+    def run(**arguments: Any) -> None:
+        given = {each.name: arguments.pop(each.name) for each in options}
+        command(**arguments, filters={k: v for k, v in given.items() if v not in (None, [])})
+
+    own = [p for p in inspect.signature(command).parameters.values() if p.name != "filters"]
+    run.__signature__ = inspect.Signature([*own, *options])  # type: ignore[attr-defined]
+    run.__annotations__ = {p.name: p.annotation for p in (*own, *options)}
+    return run
+
+
+def tell_count(count: int, omission: str) -> None:
+    tell(f"{count} event(s)" + (f"; {omission}: see --status all" if omission else ""))
+
 
 Lemma = Annotated[str | None, option("Only events with this lemma.")]
 Participant = Annotated[str | None, option("Only events with a participant that has these words.")]
@@ -23,11 +56,5 @@ InDocument = Annotated[str | None, option("Only events of the document with this
 InLanguage = Annotated[str | None, option("Only events of documents in this language.")]
 
 
-def chosen_filters(context: typer.Context) -> "Filters":
-    from tempgraph.query.events import Filters
-
-    return cast(Filters, {name: context.params[name] for name in Filters.__annotations__})
-
-
-def tell_count(count: int, omission: str) -> None:
-    tell(f"{count} event(s)" + (f"; {omission}: see --status all" if omission else ""))
+def chosen_filters(context: typer.Context) -> Any:
+    return {o.name: context.params.get(o.name) for o in filter_options()}

@@ -1,188 +1,167 @@
-"""Events in a store, filtered in SQL."""
+"""The events that match some filters, read from the store only when they are needed."""
 
-import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from datetime import date
-from typing import TypedDict, get_args
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Unpack, overload
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, Executable, and_, func, select, tuple_
+from sqlalchemy import case, func, select
 
-from tempgraph import calendar
-from tempgraph.document import ASSERTED, UNNAMED_SOURCE, Event, EventClass, Role, Status
 from tempgraph.errors import InputError
-from tempgraph.query.dates import describe, is_placed, position
+from tempgraph.query.conditions import Condition, conditions
+from tempgraph.query.filters import Filters, choice, shown_statuses
+from tempgraph.query.groups import EventGroup, group_mentions
+from tempgraph.query.loading import KEY, Key, load
+from tempgraph.query.stored import StoredEvent
+from tempgraph.query.table import FLAT_COLUMNS, event_html, event_table, flat_row
 from tempgraph.store import schema
 from tempgraph.store.database import Store
-from tempgraph.store.rows import event_from, fetch, search_words
 
-_events, _documents, _participants = schema.events, schema.documents, schema.participants
-_Condition = ColumnElement[bool]
+if TYPE_CHECKING:
+    import pandas
 
+__all__ = ["Events", "Filters", "StoredEvent"]
 
-class Filters(TypedDict, total=False):
-    """What events must match. Dates match only where the bounds make it certain."""
-
-    lemma: str | None
-    participant: str | None
-    role: str | None
-    event_class: str | None
-    status: str | Iterable[str] | None
-    during: str | date | None
-    before: str | date | None
-    after: str | date | None
-    document: str | None
-    language: str | None
-
-
-class StoredEvent(Event, kw_only=True):
-    """An event with its document's id and the sentence that tells it."""
-
-    document: str
-    quote: str
-    quote_start: int
-
-    def participant(self, role: Role) -> str:
-        """The participants in one role, as a line of text."""
-        return ", ".join(" ".join(p.text.split()) for p in self.participants if p.role == role)
-
-    def source(self) -> str:
-        """Who says so, if it is not the author."""
-        chain = self.sources[-1].chain[:-1] if self.sources and self.factuality == "Uu" else []
-        return ", according to ".join(
-            "unnamed" if name == UNNAMED_SOURCE else name for name in chain
+_events, _documents = schema.events, schema.documents
+_BATCH = 500
+_PREVIEW = 20
+_IS_PLACED = _events.c.earliest_end_at.is_not(None) & _events.c.latest_start_at.is_not(None)
+_ORDER = (
+    case(
+        (_IS_PLACED, func.coalesce(_events.c.earliest_at, _events.c.earliest_end_at))
+    ).nulls_last(),
+    case((_IS_PLACED, _events.c.latest_at)).nulls_last(),
+    _documents.c.id,
+    _events.c.start,
+    _events.c.position,
+)
+COUNTABLE = {
+    "lemma": _events.c.lemma,
+    "status": _events.c.status,
+    "class": _events.c["class"],
+    "document": _documents.c.id,
+    "language": _documents.c.language,
+    **{
+        name: case(
+            (
+                func.substr(_events.c.earliest, 1, size) == func.substr(_events.c.latest, 1, size),
+                func.substr(_events.c.earliest, 1, size),
+            ),
+            else_="undated",
         )
+        for name, size in (("year", 4), ("month", 7), ("day", 10))
+    },
+}
 
 
-class Events(list[StoredEvent]):
-    """Events in order of date, the undated last. `left_out` counts those hidden by status."""
+class Events(Sequence[StoredEvent]):
+    """Events in order of date, the undated last.
 
-    def __init__(self, events: Iterable[StoredEvent], left_out: Counter[str]) -> None:
-        super().__init__(events)
-        self.left_out = left_out
+    Lengths, counts and slices are worked out in SQL. Iterating reads a few hundred at a time.
+    """
+
+    def __init__(self, store: Store, filters: Filters, among: Sequence[Condition] = ()) -> None:
+        self.filters = filters
+        self._store = store
+        self._conditions = [*among, *conditions(store, filters)]
+        self._shown = _events.c.status.in_(shown_statuses(filters))
+
+    def filter(self, **filters: Unpack[Filters]) -> "Events":
+        """Those of these events that also match `filters`. A new `status` replaces the old."""
+        kept: Filters = {"status": filters.get("status") or shown_statuses(self.filters)}
+        return Events(self._store, filters | kept, self._conditions)
+
+    def __len__(self) -> int:
+        query = select(func.count()).select_from(_events).where(*self._conditions, self._shown)
+        with self._store.transaction() as connection:
+            return connection.scalar(query) or 0
+
+    def __bool__(self) -> bool:
+        query = select(*KEY).where(*self._conditions, self._shown).limit(1)
+        with self._store.transaction() as connection:
+            return connection.execute(query).first() is not None
+
+    def __iter__(self) -> Iterator[StoredEvent]:
+        return self._read(self._keys())
+
+    def __reversed__(self) -> Iterator[StoredEvent]:
+        return self._read(self._keys()[::-1])
+
+    @overload
+    def __getitem__(self, index: int) -> StoredEvent: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[StoredEvent]: ...
+    def __getitem__(self, index: int | slice) -> StoredEvent | list[StoredEvent]:
+        if isinstance(index, int):
+            if found := self[index : index + 1 or None]:
+                return found[0]
+            raise IndexError(f"there is no event at index {index}")
+        start, stop = index.start or 0, index.stop
+        is_from_front = start >= 0 and stop is not None and stop >= 0 and (index.step or 1) > 0
+        return list(self._read(self._keys(stop if is_from_front else None)[index]))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, list | Events) and list(self) == list(other)
+
+    def __repr__(self) -> str:
+        first = self[:_PREVIEW]
+        return "\n".join(filter(None, [first and event_table(first, 120), self._summary()]))
+
+    def _repr_html_(self) -> str:
+        return event_html(self[:_PREVIEW], self._summary())
+
+    def _summary(self) -> str:
+        count = len(self)
+        shown = f"{_PREVIEW} of " if count > _PREVIEW else ""
+        return "; ".join(filter(None, [f"{shown}{count} event(s)", self.omission()]))
+
+    @cached_property
+    def left_out(self) -> Counter[str]:
+        """How many events of each status matched but for their status."""
+        return self._counts("status", ~self._shown)
 
     def omission(self) -> str:
         """A sentence on what the status filter left out, or nothing."""
         counts = ", ".join(f"{n} {status}" for status, n in self.left_out.most_common())
         return f"{self.left_out.total()} left out by status ({counts})" if counts else ""
 
+    def counts(self, by: str = "lemma") -> Counter[str]:
+        """How many have each lemma, status, class, document, language, year, month or day."""
+        return self._counts(choice(by, list(COUNTABLE), "thing to count by"), self._shown)
 
-def find_events(store: Store, filters: Filters) -> Events:
-    conditions, statuses = list(_conditions(filters)), _statuses(filters.get("status"))
-    shown = _events.c.status.in_(statuses)
-    with store.transaction() as connection:
-        counts = select(_events.c.status, func.count()).where(*conditions, ~shown)
-        left_out = _counts(connection, counts.group_by(_events.c.status))
-        found = list(_load(connection, [*conditions, shown]))
-    found.sort(
-        key=lambda e: (
-            position(e.when),
-            describe(e.when) if is_placed(e.when) else "",
-            e.document,
-            e.start,
-        )
-    )
-    return Events(found, left_out)
+    def grouped(self) -> list[EventGroup]:
+        """The real events that these are mentions of, with what is disputed about each."""
+        return group_mentions(list(self))
 
+    def to_dicts(self) -> list[dict[str, Any]]:
+        """The events as `events --json` prints them."""
+        return [msgspec.to_builtins(event) for event in self]
 
-def count_lemmas(store: Store, filters: Filters) -> Counter[str]:
-    shown = _events.c.status.in_(_statuses(filters.get("status")))
-    query = select(_events.c.lemma, func.count()).where(*_conditions(filters), shown)
-    with store.transaction() as connection:
-        return _counts(connection, query.group_by(_events.c.lemma).order_by(_events.c.lemma))
+    def to_pandas(self) -> "pandas.DataFrame":
+        """One flat row for each event."""
+        try:
+            import pandas
+        except ImportError as error:
+            raise InputError("to_pandas needs pandas: pip install 'tempgraph[pandas]'") from error
+        return pandas.DataFrame(map(flat_row, self), columns=FLAT_COLUMNS)
 
+    def _counts(self, by: str, status: Condition) -> Counter[str]:
+        column = COUNTABLE[by].label("value")
+        source = _events.join(_documents) if by in ("document", "language") else _events
+        query = select(column, func.count()).select_from(source).where(*self._conditions, status)
+        with self._store.transaction() as connection:
+            rows = connection.execute(query.group_by(column).order_by(column))
+            return Counter({row[0]: row[1] for row in rows})
 
-def _counts(connection: Connection, query: Executable) -> Counter[str]:
-    return Counter({row[0]: row[1] for row in connection.execute(query)})
+    def _keys(self, limit: int | None = None) -> list[Key]:
+        query = select(*KEY).join_from(_events, _documents).where(*self._conditions, self._shown)
+        with self._store.transaction() as connection:
+            rows = connection.execute(query.order_by(*_ORDER).limit(limit))
+            return [(row[0], row[1]) for row in rows]
 
-
-def _load(connection: Connection, conditions: Sequence[_Condition]) -> Iterator[StoredEvent]:
-    its_own = and_(
-        _participants.c.document == _events.c.document, _participants.c.event == _events.c.position
-    )
-    people = select(_participants).join_from(_events, _participants, its_own).where(*conditions)
-    participants = defaultdict(list)
-    for row in fetch(connection, people.order_by(_participants.c.position)):
-        participants[row["document"], row["event"]].append(row)
-    holders = select(_events.c.document).where(*conditions)
-    texts = select(_documents.c.key, _documents.c.id, _documents.c.text)
-    documents = {
-        key: rest for key, *rest in connection.execute(texts.where(_documents.c.key.in_(holders)))
-    }
-    for row in fetch(connection, select(_events).where(*conditions)):
-        name, text = documents[row["document"]]
-        event = event_from(row, participants[row["document"], row["position"]])
-        yield StoredEvent(
-            **msgspec.structs.asdict(event),
-            document=name,
-            quote=text[row["sentence_start"] : row["sentence_end"]],
-            quote_start=row["sentence_start"],
-        )
-
-
-def _choice(value: str, allowed: Sequence[str], name: str) -> str:
-    for option in allowed:
-        if option.lower() == value.strip().lower().replace("-", "_"):
-            return option
-    raise InputError(f"unknown {name} {value!r}; use one of {', '.join(allowed)}")
-
-
-def _statuses(wanted: str | Iterable[str] | None) -> list[str]:
-    names = [
-        name
-        for part in ([wanted] if isinstance(wanted, str) else wanted or ())
-        for name in part.split(",")
-    ]
-    chosen = [_choice(name, (*get_args(Status), "all"), "status") for name in names]
-    return list(get_args(Status) if "all" in chosen else chosen or ASSERTED)
-
-
-def _period(value: str | date) -> calendar.Interval:
-    span = calendar.interval(
-        value.isoformat() if isinstance(value, date) else str(value).strip().upper()
-    )
-    if span is None:
-        raise InputError(
-            f"{value!r} is not a date; write 2021, 2021-03, 2021-03-08, 2021-W10 or 2021-Q1"
-        )
-    return span
-
-
-def _conditions(filters: Filters) -> Iterator[_Condition]:
-    if unknown := filters.keys() - Filters.__annotations__.keys():
-        raise TypeError(
-            f"unknown filter {min(unknown)!r}; use {', '.join(Filters.__annotations__)}"
-        )
-    if (lemma := filters.get("lemma")) is not None:
-        yield _events.c.lemma == unicodedata.normalize("NFC", lemma.strip().lower())
-    if (event_class := filters.get("event_class")) is not None:
-        yield _events.c["class"] == _choice(event_class, get_args(EventClass), "class")
-    if (during := filters.get("during")) is not None:
-        span = _period(during)
-        yield and_(_events.c.latest_start_at <= span.end, _events.c.earliest_end_at >= span.start)
-    if (before := filters.get("before")) is not None:
-        yield _events.c.latest_at <= _period(before).start
-    if (after := filters.get("after")) is not None:
-        yield _events.c.earliest_at >= _period(after).end
-    for column, value in (
-        (_documents.c.id, filters.get("document")),
-        (_documents.c.language, filters.get("language")),
-    ):
-        if value is not None:
-            yield _events.c.document.in_(select(_documents.c.key).where(column == value))
-    if filters.get("participant") is not None or filters.get("role") is not None:
-        yield _takes_part(filters.get("participant"), filters.get("role"))
-
-
-def _takes_part(name: str | None, role: str | None) -> _Condition:
-    person, words = _participants.alias(), schema.participant_words
-    query = select(person.c.document, person.c.event)
-    if role is not None:
-        query = query.where(person.c.role == _choice(role, get_args(Role), "role"))
-    if name is not None and not search_words(name):
-        raise InputError(f"the participant {name!r} has no words to look for")
-    for word in sorted(search_words(name or "")):
-        holders = select(words.c.document, words.c.participant).where(words.c.word == word)
-        query = query.where(tuple_(person.c.document, person.c.position).in_(holders))
-    return tuple_(_events.c.document, _events.c.position).in_(query)
+    def _read(self, keys: Sequence[Key]) -> Iterator[StoredEvent]:
+        for start in range(0, len(keys), _BATCH):
+            with self._store.transaction() as connection:
+                batch = load(connection, keys[start : start + _BATCH])
+            yield from batch

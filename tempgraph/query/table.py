@@ -1,12 +1,17 @@
-"""Listings as plain text for a terminal or a pipe."""
+"""Listings for a terminal, a pipe, a notebook or a data frame."""
 
 import re
 from collections.abc import Iterable, Sequence
+from html import escape
 
 from tempgraph.query.dates import describe
-from tempgraph.query.events import StoredEvent
+from tempgraph.query.stored import StoredEvent
 
-_HEADINGS = ("when", "status", "event", "agent", "patient", "source", "document")
+_HEADINGS = ("when", "status", "event", "agent", "patient", "source", "ref")
+FLAT_COLUMNS = (
+    *_HEADINGS, "place", "lemma", "class", "earliest", "latest", "confidence", "document",
+    "document_date", "quote",
+)  # fmt: skip
 _WIDEST = 40
 _NARROWEST = 8
 _GAP = "  "
@@ -17,23 +22,37 @@ _UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 
 def event_table(events: Iterable[StoredEvent], width: int | None = None) -> str:
     """One line for each event, cut to `width` characters if that is given."""
-    rows = [
-        (
-            describe(e.when),
-            e.status,
-            e.text,
-            e.participant("agent"),
-            e.participant("patient"),
-            e.source(),
-            e.document,
-        )
+    return _table([_HEADINGS, *map(_cells, events)], width)
+
+
+def event_html(events: Iterable[StoredEvent], caption: str) -> str:
+    head = "".join(f"<th>{name}</th>" for name in (*_HEADINGS, "quote"))
+    rows = "".join(
+        f"<tr>{''.join(f'<td>{escape(cell)}</td>' for cell in (*_cells(e), e.quote))}</tr>"
         for e in events
-    ]
-    return _table([_HEADINGS, *rows], width)
+    )
+    # Notebooks read text between dollar signs as mathematics.
+    return (
+        f'<table class="tex2jax_ignore mathjax_ignore"><caption>{escape(caption)}</caption>'
+        f"<tr>{head}</tr>{rows}</table>"
+    )
 
 
-def frequency_table(counts: Iterable[tuple[str, int]]) -> str:
-    return _table([("count", "lemma"), *((str(count), lemma) for lemma, count in counts)], None)
+def _cells(e: StoredEvent) -> tuple[str, ...]:
+    agent, patient = e.participant("agent"), e.participant("patient")
+    return describe(e.when), e.status, e.text, agent, patient, e.source(), e.ref
+
+
+def flat_row(e: StoredEvent) -> tuple[object, ...]:
+    """The values of `FLAT_COLUMNS`."""
+    return (
+        *_cells(e), e.participant("place"), e.lemma, e.event_class, e.when.earliest,
+        e.when.latest, e.confidence, e.document, e.document_date, e.quote,
+    )  # fmt: skip
+
+
+def frequency_table(counts: Iterable[tuple[str, int]], by: str) -> str:
+    return _table([("count", by), *((str(count), value) for value, count in counts)], None)
 
 
 def _table(rows: Sequence[Sequence[str]], width: int | None) -> str:
