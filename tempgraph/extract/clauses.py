@@ -40,6 +40,10 @@ def _is_predicate(word: Word) -> bool:
     return word.tag in ("VERB", "AUX") or word.dependent("cop", "nsubj") is not None
 
 
+def _is_whole(clause: Word) -> bool:
+    return clause.dependent("nsubj", "aux", "cop") is not None
+
+
 class _Clause:
     """Takes the words that the clause needs, then the phrases that there is room for."""
 
@@ -61,7 +65,9 @@ class _Clause:
         """Take the subject and auxiliaries that the clause shares with the one above it."""
         top, head = self._top, self._top.head
         holder = subject(top, self._grammar)
-        shared = [holder] if holder and holder not in self.words else []
+        shared = (
+            [holder] if holder and holder.index < top.index and holder not in self.words else []
+        )
         if head and top.label == "acl:relcl":
             self.words = [w for w in self.words if w.features.get("PronType") not in ("Rel", "Int")]
             # "The bridge they repaired" needs the noun, but "the town where they met" does not.
@@ -75,7 +81,8 @@ class _Clause:
 
     def _phrase(self, head: Word, *, bare: bool = False) -> list[Word]:
         """The words that the phrase needs. A `bare` one goes without what introduces it."""
-        dropped = [c for c in head.dependents(*_INTRODUCERS) if bare and c.tag != "PART"]
+        introducers = head.dependents(*_INTRODUCERS) if bare else []
+        dropped = [c for c in introducers if c.tag != "PART" and not self._is_negative(c)]
         # The article of a contraction such as "na" would bring its preposition back.
         starts = {child.start for child in dropped}
         words, waiting = [], [head]
@@ -90,8 +97,13 @@ class _Clause:
 
     def _is_aside(self, child: Word, head: Word) -> bool:
         relation = child.relation
-        if relation in _NEVER or relation == "advcl" or child is self._top:
+        if relation in _NEVER or child is self._top:
             return True
+        if relation == "advcl":
+            # Only "from leaving" in "kept them from leaving", and the like, complete their verb.
+            markers = child.markers()
+            is_timed = not self._grammar.connectives.isdisjoint(markers)
+            return child.index < head.index or not markers or is_timed or _is_whole(child)
         if relation == "acl":
             return child.label == "acl:relcl" or not child.markers()
         if relation == "conj":
@@ -123,7 +135,7 @@ class _Clause:
             # "Most of the army" and "a threat of war" are wrong without their ends.
             is_bound = not self._grammar.noun_patient_markers.isdisjoint(child.markers())
             return is_bound and (head.relation != "nmod" or head.tag != "NOUN")
-        return child.relation not in ("acl", "advmod", "conj") or head.relation == "nsubj"
+        return child.relation not in ("acl", "advcl", "advmod")
 
 
 def _spans(words: Iterable[Word], text: str) -> list[tuple[int, int]]:
