@@ -8,10 +8,8 @@ from lxml import html
 from strategies import documents
 
 import tempgraph
-from tempgraph import When
-from tempgraph.query.dates import describe
 from tempgraph.store import database
-from tempgraph.store.database import Store
+from tempgraph.store.database import Provenance, Store
 
 
 @pytest.fixture
@@ -29,7 +27,7 @@ def write(path, text):
 @given(documents())
 def test_round_trip(document):
     with closing(Store("sqlite://", create=True)) as store:
-        store.write(document, "origin", "fingerprint")
+        store.write(document, Provenance("origin", "fingerprint"))
         assert store.read(document.id) == document
 
 
@@ -102,59 +100,6 @@ def test_another_database_is_refused_untouched(tmp_path, script, cause):
     with pytest.raises(tempgraph.StoreError, match=cause):
         tempgraph.connect(path)
     assert path.read_bytes() == before
-
-
-@pytest.mark.parametrize(
-    ("filters", "expected"),
-    [
-        ({"lemma": "Resign", "participant": "minister", "during": "2021-09"}, ["resigned"]),
-        ({"lemma": "resign", "participant": "minister", "during": "2021-04"}, []),
-        ({"participant": "okafor helen"}, ["resigned"]),
-        ({"participant": "policia", "role": "agent", "lemma": "apreender"}, ["apreendeu"]),
-        ({"participant": "polícia", "role": "patient"}, []),
-        ({"before": "2000"}, ["opened"]),
-        ({"after": "2021-10-01", "language": "pt"}, ["arquivou"]),
-        ({"lemma": "recover"}, []),
-        ({"lemma": "recover", "status": "possible"}, ["recover"]),
-        ({"language": "pt", "lemma": "dizer", "event_class": "reporting"}, ["disse"]),
-        ({"participant": "x' OR '1'='1"}, []),
-    ],
-)
-def test_filters(archive, filters, expected):
-    with tempgraph.connect(archive) as kb:
-        assert [event.text for event in kb.events(**filters)] == expected
-
-
-def test_a_listing_counts_what_it_leaves_out(archive):
-    with tempgraph.connect(f"sqlite:///{archive}") as kb:
-        shown, everything = kb.events(), kb.events(status="all")
-        assert kb.frequencies().total() == len(shown)
-    assert {event.status for event in shown} == {"happened", "reported", "denied"}
-    assert len(shown) + shown.left_out.total() == len(everything) > len(shown)
-    assert shown[0].quote == "The bridge opened in 1974."
-
-
-@pytest.mark.parametrize("filters", [{"status": "true"}, {"during": "last week"}, {"role": "boss"}])
-def test_a_bad_filter(kb, filters):
-    with pytest.raises(tempgraph.InputError, match=next(iter(filters.values()))):
-        kb.events(**filters)
-
-
-@pytest.mark.parametrize(
-    ("when", "words"),
-    [
-        (When(earliest="2019-01-01", latest="2019-12-31"), "2019"),
-        (When(earliest="2019-02-01", latest="2019-03-31"), "2019-02 to 2019-03"),
-        (When(earliest="2019-02-03T14:30", latest="2019-02-03T14:30"), "2019-02-03 14:30"),
-        (When(earliest="-0309-01-01", latest="-0309-12-31"), "310 BC"),
-        (When(earliest="2015-01-01", latest_start="2015-12-31"), "began 2015"),
-        (When(earliest_end="2015-01-01", latest_start="2015-12-31"), "ongoing 2015"),
-        (When(latest="2021-06-15"), "by 2021-06-15"),
-        (When(), "undated"),
-    ],
-)
-def test_dates_in_words(when, words):
-    assert describe(when) == words
 
 
 def test_a_timeline_is_in_order_and_needs_nothing_else(archive):

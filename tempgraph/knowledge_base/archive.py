@@ -14,7 +14,8 @@ from tempgraph.batch import read_all
 from tempgraph.document import Document
 from tempgraph.errors import InputError
 from tempgraph.formats.inputs import Failure, Record, read_records
-from tempgraph.store.database import Store
+from tempgraph.store.database import Provenance, Store
+from tempgraph.store.entailed import Entailed
 
 
 @dataclass
@@ -35,11 +36,22 @@ class IngestReport:
         )
 
 
+def _entail(document: Document) -> Entailed:
+    # Queries do not pay for loading numpy.
+    from tempgraph.entailment import entail
+
+    return entail(document)
+
+
 class Archive:
     """The documents of one store."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
+
+    @classmethod
+    def open(cls, database: str | Path, *, create: bool) -> Self:
+        return cls(Store(database, create=create, entail=_entail))
 
     def __enter__(self) -> Self:
         return self
@@ -78,11 +90,9 @@ class Archive:
                 report.failures.append(outcome)
             else:
                 record, document = outcome
-                replaced = self._store.write(
-                    document, record.origin, record.fingerprint, amend=self._amend
-                )
-                report.replaced += replaced
-                report.added += not replaced
+                provenance = Provenance(record.origin, record.fingerprint)
+                written = self._store.write(document, provenance, amend=self._amend)
+                setattr(report, written, getattr(report, written) + 1)
                 report.events += len(document.events)
                 for warning in document.warnings:
                     report.warnings.setdefault(warning, []).append(document.id)

@@ -1,13 +1,18 @@
 """Connections to SQLite and PostgreSQL that behave alike."""
 
-from collections.abc import Iterator, Sequence
+import sqlite3
+import time
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
+from importlib.util import find_spec
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 import msgspec
 import sqlalchemy
-from sqlalchemy import URL, Connection, Executable
+from sqlalchemy import JSON, URL, Connection, Engine, Executable, QueuePool, StaticPool, Table
 from sqlalchemy.exc import SQLAlchemyError
 
 from tempgraph.errors import StoreError
@@ -16,6 +21,8 @@ Row = dict[str, Any]
 
 _LOCK_WAIT_SECONDS = 600
 _WRITERS_LOCK = int.from_bytes(b"tempgrph")
+_POSTGRES_DRIVERS = ("psycopg", "psycopg2", "pg8000")
+_IN_MEMORY = ":memory:"
 
 
 class Database:
@@ -25,21 +32,29 @@ class Database:
         try:
             self.url = _url(location)
             self.is_sqlite = self.url.get_backend_name() == "sqlite"
-            self.name = (
-                (self.url.database or ":memory:") if self.is_sqlite else self.url.render_as_string()
-            )
+            self.name = (self.url.database or _IN_MEMORY) if self.is_sqlite else _name(self.url)
             if self.is_sqlite and not create and not Path(self.name).is_file():
                 raise StoreError(
                     f"there is no store at {self.name}; make one with `tempgraph ingest`"
                 )
-            self._engine = sqlalchemy.create_engine(
-                self.url,
-                connect_args={"timeout": _LOCK_WAIT_SECONDS} if self.is_sqlite else {},
-                json_serializer=to_json,
-                json_deserializer=msgspec.json.decode,
-            )
-        except (SQLAlchemyError, ImportError, ValueError) as error:
+            self._engine = self._connect()
+        except (SQLAlchemyError, ImportError, ValueError, TypeError) as error:
             raise StoreError(f"cannot use that database URL: {error}") from error
+
+    def _connect(self) -> Engine:
+        options: dict[str, Any] = {"poolclass": QueuePool, "max_overflow": -1}
+        if not self.is_sqlite:
+            options |= {"pool_pre_ping": True, "max_overflow": 20, "pool_timeout": 600}
+        elif self.name == _IN_MEMORY:
+            options = {"poolclass": StaticPool}
+        if self.is_sqlite:
+            options["connect_args"] = {"timeout": _LOCK_WAIT_SECONDS, "check_same_thread": False}
+        engine = sqlalchemy.create_engine(
+            self.url, json_serializer=_to_json, json_deserializer=msgspec.json.decode, **options
+        )
+        if self.is_sqlite:
+            sqlalchemy.event.listen(engine, "connect", _set_pragmas)
+        return engine
 
     def close(self) -> None:
         self._engine.dispose()
@@ -47,33 +62,69 @@ class Database:
     @contextmanager
     def transaction(self, *, writes: bool = False) -> Iterator[Connection]:
         """A connection that sees one state of the store, and commits if all goes well."""
+        with self._errors(), self._engine.begin() as connection:
+            if self.is_sqlite:
+                connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+            elif writes:
+                connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_WRITERS_LOCK})")
+            else:
+                connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+            yield connection
+
+    @contextmanager
+    def _errors(self) -> Iterator[None]:
         try:
-            with self._engine.begin() as connection:
-                if self.is_sqlite:
-                    # With a write-ahead log, this level loses no consistency in a crash.
-                    connection.exec_driver_sql("PRAGMA synchronous=NORMAL")
-                    connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
-                elif writes:
-                    connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_WRITERS_LOCK})")
-                else:
-                    connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
-                yield connection
+            yield
         except SQLAlchemyError as error:
-            raise StoreError(f"{self.name}: {getattr(error, 'orig', error)}") from error
+            cause = getattr(error, "orig", None) or error
+            # pg8000 gives the fields of the server's report, of which M is the message.
+            fields = cause.args[0] if cause.args else None
+            message = fields.get("M") if isinstance(fields, dict) else cause
+            raise StoreError(f"{self.name}: {message}") from error
 
     def _use_write_ahead_log(self) -> None:
-        if self.is_sqlite:
-            with self._engine.connect() as connection:
-                connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+        deadline = time.monotonic() + _LOCK_WAIT_SECONDS
+        with self._errors(), self._engine.connect() as connection:
+            while self.is_sqlite:
+                try:
+                    connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+                    return
+                except sqlalchemy.exc.OperationalError as error:
+                    # For this one statement, SQLite does not wait for another writer.
+                    if "locked" not in str(error.orig) or time.monotonic() > deadline:
+                        raise
+                    time.sleep(0.01)
 
 
 def _url(location: str | Path) -> URL:
-    if isinstance(location, str) and "://" in location:
-        return sqlalchemy.make_url(location)
-    return URL.create("sqlite", database=str(location))
+    if not (isinstance(location, str) and "://" in location):
+        if not str(location):
+            raise ValueError("it is empty; give a path or a URL")
+        return URL.create("sqlite", database=str(Path(location).expanduser()))
+    url = sqlalchemy.make_url(location)
+    if url.drivername in ("postgresql", "postgres"):
+        driver = next(filter(find_spec, _POSTGRES_DRIVERS), None)
+        if driver is None:
+            raise StoreError("PostgreSQL needs a driver: pip install 'tempgraph[postgres]'")
+        return url.set(drivername=f"postgresql+{driver}")
+    if url.get_backend_name() not in ("sqlite", "postgresql"):
+        raise StoreError(f"a store is on SQLite or PostgreSQL, not {url.get_backend_name()}")
+    return url
 
 
-def to_json(value: object) -> str:
+def _name(url: URL) -> str:
+    """The URL without its password, which may be among its options."""
+    return url.set(drivername=url.get_backend_name(), query={}).render_as_string()
+
+
+def _set_pragmas(connection: sqlite3.Connection, _: object) -> None:
+    # With a write-ahead log, this level loses no consistency in a crash.
+    connection.execute("PRAGMA synchronous=NORMAL")
+    # The text of a removed document must not linger in the file.
+    connection.execute("PRAGMA secure_delete=ON")
+
+
+def _to_json(value: object) -> str:
     return msgspec.json.encode(value).decode()
 
 
@@ -81,3 +132,28 @@ def fetch(connection: Connection, query: Executable) -> list[Row]:
     result = connection.execute(query)
     names: Sequence[str] = list(map(str, result.keys()))
     return [dict(zip(names, row, strict=True)) for row in result]
+
+
+def insert_rows(connection: Connection, table: Table, rows: list[Row]) -> None:
+    """Insert many rows with one call to the driver. The rows are used up."""
+    if connection.dialect.name == "sqlite":
+        statement, values_of, json_columns = _sqlite_insert(table)
+        for name in json_columns:
+            for row in rows:
+                row[name] = _to_json(row[name])
+        connection.exec_driver_sql(statement, list(map(values_of, rows)))
+    else:
+        source = f"json_populate_recordset(NULL::{table.name}, CAST(CAST(:rows AS text) AS json))"
+        query = sqlalchemy.text(f"INSERT INTO {table.name} SELECT * FROM {source}")
+        connection.execute(query, {"rows": _to_json(rows)})
+
+
+@cache
+def _sqlite_insert(table: Table) -> tuple[str, Callable[[Row], Any], list[str]]:
+    names = [str(column.name) for column in table.c]
+    columns, marks = ", ".join(f'"{name}"' for name in names), ", ".join("?" * len(names))
+    return (
+        f"INSERT INTO {table.name} ({columns}) VALUES ({marks})",
+        itemgetter(*names),
+        [name for name in names if isinstance(table.c[name].type, JSON)],
+    )

@@ -5,6 +5,7 @@ from typing import Any
 from sqlalchemy import (
     JSON,
     BigInteger,
+    Boolean,
     Column,
     Float,
     ForeignKey,
@@ -50,7 +51,7 @@ documents = Table(
     Column("origin", Text, nullable=False, unique=True),
     Column("fingerprint", Text, nullable=False),
     Column("revision", Integer, nullable=False),
-    *_texts("language date title model"),
+    *_texts("file language date title model"),
     Column("warnings", JSON),
     Column("sentences", JSON),
     Column("text", Text, nullable=False),
@@ -75,6 +76,7 @@ events = part(
     ),
     Column("sources", JSON),
     Column("cues", JSON),
+    Column("clause", JSON),
     Column("confidence", Float),
     Column("sentence_start", Integer),
     Column("sentence_end", Integer),
@@ -100,7 +102,9 @@ participant_words = Table(
     Column("document", ForeignKey("documents.key"), primary_key=True),
     Column("participant", Integer, primary_key=True),
     Column("word", Text, primary_key=True),
-    Index("participants_by_word", "word", "document", "participant"),
+    Column("event", Integer),
+    Column("lemma", Text),
+    Index("participants_by_word", "word", "lemma", "document", "event"),
     sqlite_with_rowid=False,
 )
 
@@ -129,6 +133,29 @@ rejected_links = _links("rejected_links")
 
 FLAT_PARTS = (times, signals, modals, links, rejected_links)
 """The tables whose columns are exactly the fields of the document's list of the same name."""
+
+# Its rows are long, which SQLite stores poorly without a rowid.
+intervals = Table(
+    "intervals",
+    metadata,
+    Column("document", ForeignKey("documents.key"), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("id", Text),
+    Column("start_point", Integer),
+    Column("end_point", Integer),
+    *_texts("relations confidences"),
+)
+
+point_order = Table(
+    "point_order",
+    metadata,
+    Column("document", ForeignKey("documents.key"), primary_key=True),
+    Column("earlier", Integer, primary_key=True),
+    Column("later", Integer, primary_key=True),
+    Column("is_strict", Boolean, primary_key=True),
+    Index("points_by_later", "document", "later"),
+    sqlite_with_rowid=False,
+)
 
 
 def document_parts() -> list[Table]:
