@@ -60,6 +60,9 @@ def values(text, date=TODAY, **options):
         ("She was admitted at 0630 hours on 3 February.", "2021-02-03T06:30"),
         ("The Act of 1998 was repealed on 31 December.", "2020-12-31"),
         ("The harvest failed that year.", "XXXX"),
+        ("The governor signed the bill Monday.", "2021-06-14"),
+        ("He was freed one year after he was jailed.", "P1Y"),
+        ("O corte aconteceu um dia depois de um anúncio.", "P1D"),
         ("Rui Lopes, de 22 anos, foi detido ontem.", "2021-06-14"),
     ],
 )
@@ -87,6 +90,25 @@ def test_attributes():
     assert (length.mod, length.begin_point, length.end_point) == ("MORE_THAN", first.id, last.id)
     assert (habit.type, habit.value, habit.freq) == ("SET", "P1D", "2X")
     assert (late.value, late.mod, late.anchor) == ("2021-05", "END", "t0")
+
+
+@pytest.mark.parametrize(
+    ("text", "anchor", "offset"),
+    [
+        ("The mill closed on 3 May. Nine days later it burned.", "t1", "P9D"),
+        ("The mill closed in 1950. Two decades earlier it had burned.", "t1", "-P20Y"),
+        ("The mill closed on 3 May. The next day it burned.", "t1", "P1D"),
+        ("The mill closed on 3 May. A few days later it burned.", "t1", "PXD"),
+        ("The mill closed. Nine days later it burned.", None, "P9D"),
+        ("The vote took place on 5 May. A week before the vote, he quit.", "t1", "-P1W"),
+        ("A fábrica fechou a 3 de maio. Duas horas e meia antes, ardeu.", "t1", "-PT2H30M"),
+        ("The mill closed yesterday.", "t0", "-P1D"),
+        ("The mill closed last Friday.", "t0", None),
+    ],
+)
+def test_offset_from_the_anchor(text, anchor, offset):
+    time = tempgraph.analyze(text, date=TODAY).times[-1]
+    assert (time.anchor, time.offset) == (anchor, offset)
 
 
 def test_an_open_order_stays_open_until_a_locale_settles_it():

@@ -13,7 +13,7 @@ from tempgraph.extract.quotations import quotations
 from tempgraph.extract.reading import Reading
 from tempgraph.extract.times import ranges
 from tempgraph.extract.times.chart import key, load_time_grammar
-from tempgraph.extract.times.evaluate import Value, evaluate
+from tempgraph.extract.times.evaluate import Value, distance, evaluate
 from tempgraph.extract.times.expression import Expression
 from tempgraph.extract.times.leaning import leaning
 from tempgraph.extract.times.locales import Locale
@@ -88,6 +88,7 @@ class Resolver:
         e = member.phrase.expression
         member.value = evaluate(e, anchor.point, anchor.leaning, southern=self._locale.southern)
         member.anchor = anchor.id if e.is_point and not e.has_year else None
+        member.offset = distance(e)
 
     def _anchor(self, member: Resolved) -> Anchor:
         phrase, e = member.phrase, member.phrase.expression
@@ -203,7 +204,7 @@ class Resolver:
         """ "A week before the vote" is a date, if the text dates the vote."""
         phrase, e = member.phrase, member.phrase.expression
         following = phrase.words[-1].index + 1
-        if not e.is_duration or not e.length or following >= len(self._reading.words):
+        if not e.is_duration or following >= len(self._reading.words):
             return
         marker, sides = self._reading.words[following], self._table.words["SIDE"]
         side = next((int(sign) for sign in sides if key(marker.form) in sides[sign]), 0)
@@ -212,14 +213,19 @@ class Resolver:
             if marker.relation in ("case", "mark")
             else marker.dependent("obl", "nmod", "advcl")
         )
-        known = self._event_times.get(event.lemma) if side and event else None
-        if event is None or known is None or event.index < following:
+        # "For two days after the vote" is how long, not how far.
+        is_length = not self._table.length_markers.isdisjoint(phrase.head.markers())
+        if not side or is_length or event is None or event.index < following:
             return
         counted = replace(e, offset=side, anchor="context")
-        value = evaluate(counted, known.value.point)
-        if value.point:
+        known = self._event_times.get(event.lemma)
+        value = evaluate(counted, known.value.point if known else None)
+        member.offset = distance(counted)
+        if known and value.point:
             phrase.end = phrase_span(event)[1] if event.tag == "NOUN" else marker.end
             phrase.expression, member.value, member.anchor = counted, value, known.id
+        else:
+            member.event = event
 
 
 def _is_comparison(e: Expression) -> bool:

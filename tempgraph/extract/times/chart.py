@@ -56,6 +56,8 @@ class TimeWords(Table):
     later_markers: Words = Words()
     age_markers: Words = Words()
     aside_markers: Words = Words()
+    length_markers: Words = Words()
+    governed: Words = Words()
     forward_words: Words = Words()
     begin_markers: Words = Words()
     end_markers: Words = Words()
@@ -97,6 +99,8 @@ class _Compiled(NamedTuple):
     field: str | None
     after: Sequence[_Symbol]
     before: Sequence[_Symbol]
+    # One of these must come next, unless there are none. Most rules fail here, at little cost.
+    followers: frozenset[str]
 
 
 _Cell = dict[str, list[_Item]]
@@ -115,6 +119,16 @@ def _symbols(pattern: str) -> list[_Symbol]:
         assert match is not None
         symbols.append(_Symbol(tuple(match[1].split("|")), match[2], bool(match[3])))
     return symbols
+
+
+def _openers(symbols: Sequence[_Symbol]) -> frozenset[str]:
+    """The names with which a pattern can begin; none if it can be empty."""
+    names: set[str] = set()
+    for symbol in symbols:
+        names.update(symbol.names)
+        if not symbol.optional:
+            return frozenset(names)
+    return frozenset()
 
 
 def _spellings(phrase: str) -> set[tuple[str, ...]]:
@@ -196,11 +210,11 @@ class TimeGrammar:
                         self.known.add(bare)
                         self._entries[bare].append(((bare,), name, None))
         for position, symbol in enumerate(symbols):
+            rest = symbols[position + 1 :]
+            followers = _openers([*rest, *before])
+            compiled = _Compiled(number, rule, rest, symbol.field, after, before, followers)
             for name in symbol.names:
-                rest = symbols[position + 1 :]
-                self._starting[name].append(
-                    _Compiled(number, rule, rest, symbol.field, after, before)
-                )
+                self._starting[name].append(compiled)
             if not symbol.optional:
                 break
 
@@ -212,7 +226,10 @@ class TimeGrammar:
             cell = chart[start]
             agenda = [(name, item) for name, items in cell.items() for item in items]
             for name, item in agenda:
+                following = chart[item.stop]
                 for compiled in self._starting.get(name, ()):
+                    if compiled.followers and compiled.followers.isdisjoint(following):
+                        continue
                     for found in self._apply(compiled, name, item, start, chart):
                         known = cell.setdefault(compiled.rule.kind, [])
                         if not any(found[:2] == other[:2] for other in known):
@@ -262,6 +279,7 @@ class TimeGrammar:
         return any(
             item.stop == stop
             for start in range(max(0, stop - 2 * len(symbols)), stop)
+            if symbols[0].optional or not chart[start].keys().isdisjoint(symbols[0].names)
             for item in self._match(symbols, _Item(start, {}), chart)
         )
 

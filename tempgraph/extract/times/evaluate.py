@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from tempgraph import calendar
 from tempgraph.document import TimeType
 from tempgraph.extract.times.expression import Expression
@@ -30,10 +32,14 @@ _SMALLER = {
     "season": (3, "month"), "year": (12, "month"), "decade": (10, "year"), "century": (100, "year"),
     "millennium": (1000, "year"),
 }  # fmt: skip
+_NOT_ISO = ("quarter", "decade", "century")
+# "Five and a half hours" is PT5H30M.
+_SPLIT_UNITS = ("minute", "hour", "day", "year")
 # The month around which each season lies; south of the equator, six months on.
 _SEASON_MIDDLES = {"WI": 1, "SP": 4, "SU": 7, "FA": 10}
 _SEASON_REACH = (31, 75)
-_YEARS_AHEAD = 20
+# How far ahead of the anchor "'30" and "the '30s" may begin.
+_YEARS_AHEAD, _DECADE_AHEAD = 20, 5
 _LAST_YEAR = 9999
 
 
@@ -63,12 +69,16 @@ def evaluate(
     e = expression
     if e.reference:
         return Value("DATE", e.reference)
+    if e.unread:
+        return Value(e.unread, "XXXX-XX-XX" if e.unread in ("DATE", "TIME") else "PXX")
     if e.length_unit and not e.offset:
         return Value("SET" if e.recurs else "DURATION", _duration(e))
     if e.recurs:
         return Value("SET", _with_clock(e, None, _unresolved(e, None)).value)
     if e.offset and e.length is None:
-        return Value("DATE", "PAST_REF" if e.offset < 0 else "FUTURE_REF")
+        # "Days later" need not be in the document's future.
+        side = "PAST_REF" if e.offset < 0 else "FUTURE_REF"
+        return Value("DATE", side if e.anchor == "document" else "XXXX-XX-XX")
     is_named = bool(e.unit or e.cycle or e.has_year or e.short_year or e.short_decade)
     try:
         point = _date(e, anchor, leaning, southern) if is_named or not e.offset else anchor
@@ -98,10 +108,28 @@ def _whole_units(e: Expression) -> tuple[int, str]:
     return round(count), unit
 
 
+def distance(e: Expression) -> str | None:
+    """The signed ISO duration from the anchor, if the phrase counts from it: -P1W, P1D, PXY."""
+    if e.cycle or e.has_year or (e.offset and e.unit):
+        return None
+    if not e.offset:
+        if e.unit is None or e.anchor == "same" or e.fiscal:
+            return None
+        e = Expression(length=abs(e.shift), length_unit=e.unit, offset=e.shift)
+    while e.length_unit in _NOT_ISO:
+        factor, unit = _SMALLER[e.length_unit]
+        length = e.length and (e.length + e.and_a_half / 2) * factor
+        e = replace(e, length=length, length_unit=unit, and_a_half=False)
+    return ("-" if e.offset < 0 else "") + _duration(e)
+
+
 def _duration(e: Expression) -> str:
     count, unit = _whole_units(e)
     parts = [(str(count) if e.length is not None else "X", unit)]
-    if e.extra and e.extra_unit in _LETTERS:
+    if e.length_unit in _SPLIT_UNITS and _SMALLER[e.length_unit][1] == unit:
+        whole, rest = divmod(count, _SMALLER[e.length_unit][0])
+        parts = [(str(whole), e.length_unit), (str(rest), unit)] if whole else parts
+    elif e.extra and e.extra_unit in _LETTERS:
         if unit == "week":
             parts = [(str(count * 7 + e.extra * DAYS_IN.get(e.extra_unit, 0)), "day")]
         else:
@@ -136,7 +164,7 @@ def _stated_year(e: Expression, anchor: Point | None) -> int | None:
     year = calendar.civil(anchor.day)[0]
     short = e.short_decade if e.short_year is None else e.short_year
     if short is not None:
-        latest = year + (0 if e.short_year is None else _YEARS_AHEAD)
+        latest = year + (_DECADE_AHEAD if e.short_year is None else _YEARS_AHEAD)
         return latest - (latest - short) % 100
     return year + e.shift if e.unit == "year" and anchor.is_within("year") else None
 

@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from tempgraph.document import TimeType
+
 Unit = Literal[
     "second", "minute", "hour", "day", "week", "fortnight", "month", "quarter", "half", "season",
     "year", "decade", "century", "millennium",
@@ -70,6 +72,8 @@ class Expression(Struct, frozen=True, forbid_unknown_fields=True):
     times: int | None = None
 
     reference: str | None = None
+    # The type of a phrase that only the encoder knows, and whose value is therefore unknown.
+    unread: TimeType | None = None
     mod: str | None = None
     # The phrase can be nothing but a time, whatever the encoder says.
     sure: bool = False
@@ -82,7 +86,7 @@ class Expression(Struct, frozen=True, forbid_unknown_fields=True):
 
     @property
     def is_point(self) -> bool:
-        return not (self.is_duration or self.recurs or self.reference)
+        return not (self.is_duration or self.recurs or self.reference or self.unread)
 
     @property
     def has_year(self) -> bool:

@@ -8,6 +8,7 @@ from tempgraph.extract.times.evaluate import Leaning, Value, evaluate
 from tempgraph.extract.times.expression import Expression
 from tempgraph.extract.times.phrases import Phrase
 from tempgraph.extract.times.points import Point
+from tempgraph.tree import Word
 
 # How many earlier times are searched for an anchor.
 _MEMORY = 12
@@ -22,12 +23,17 @@ _DAYS_IN_YEAR = 365
 
 @dataclass(slots=True)
 class Resolved:
-    """A phrase with its value, and the id of the time that it was counted from."""
+    """A phrase with its value, and the id of the time that it was counted from.
+
+    `offset` is its distance from that time, or from `event` if the text gives the event no date.
+    """
 
     id: str
     phrase: Phrase
     value: Value
     anchor: str | None = None
+    offset: str | None = None
+    event: Word | None = None
 
 
 class Anchor(NamedTuple):

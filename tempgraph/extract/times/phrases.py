@@ -21,7 +21,7 @@ _LONGEST_RUN = 40
 _GLUED_BEFORE = re.compile(r"(?:[$€£#§]\s?|\w|[A-Z]{2}[-/]|\d[/.,])$")
 _GLUED_AFTER = re.compile(r"\s?[%°€]|\w|/\d{3}")
 _LABEL = re.compile(r"([^\W\d_]+(?: of)?)[.\s:º°#]{0,4}$")
-_FOLLOWER = re.compile(r"[\s-]{1,2}([^\W\d_]+(?: of age| de idade)?)")
+_FOLLOWER = re.compile(r"[\s-]{1,2}(([^\W\d_]+)(?: [^\W\d_]+)?)")
 
 Lexemes = list[re.Match[str]]
 
@@ -118,11 +118,14 @@ class _Finder:
             lead = " " + " ".join(key(before).replace(",", " ,").split())
             if any(lead.endswith(f" {marker}") for marker in table.age_markers):
                 return True
-        label, follower = _LABEL.search(before), _FOLLOWER.match(text, phrase.end)
+        # "Order 2019" and "Mrs May", but not "signed the order Monday".
+        can_label = len(phrase.words) == 1 and (e.month or text[phrase.start].isdigit())
+        label = _LABEL.search(before) if can_label else None
+        follower = _FOLLOWER.match(text, phrase.end)
         return bool(
             (text[phrase.start].isdigit() and _GLUED_BEFORE.search(before))
-            or (label and key(label[1]) in table.not_after and len(phrase.words) == 1)
-            or (follower and key(follower[1]) in table.not_before)
+            or (label and key(label[1]) in table.not_after)
+            or (follower and not table.not_before.isdisjoint(map(key, follower.groups())))
             or self._counts_something(phrase)
             or self._is_name(phrase)
         )
@@ -162,12 +165,18 @@ class _Finder:
             governs = any(
                 child.start >= phrase.end and child.tag != "PUNCT" for child in last.children
             )
-            if governs or last.relation in ("case", "mark"):
+            if governs or last.relation in ("case", "mark") or (e.offset and self._governs(last)):
                 return False
         is_homonym = last.form in self.grammar.table.homonyms and not (e.day or e.length)
         return (e.sure and not is_homonym) or max(
             self._support[w.index] for w in phrase.words
         ) >= _SUPPORT
+
+    def _governs(self, side: Word) -> bool:
+        """Whether the "after" of "a year after" has an object, whatever the parser made of it."""
+        following = self._reading.words[side.index + 1 : side.index + 2]
+        governed = self.grammar.table.governed
+        return any(word.tag in governed or word.lemma in governed for word in following)
 
     def _has_idle_edge(
         self, phrase: Phrase, start: int, stop: int, spans: dict[tuple[int, int], list[Expression]]
@@ -187,7 +196,9 @@ class _Finder:
 def _drop_preposition(phrase: Phrase) -> None:
     """Extents exclude a leading preposition, and so a contraction with one: "neste ano"."""
     words = phrase.words
-    if len(words) > 2 and words[0].start == words[1].start and words[1].tag == "DET":
+    is_contraction = len(words) > 2 and words[0].start == words[1].start and words[1].tag == "DET"
+    # The contraction of "pelo menos" is part of the modifier.
+    if is_contraction and not (phrase.expression.mod and phrase.expression.length_unit):
         phrase.words = phrase.words[2:]
         phrase.start = phrase.words[0].start
 

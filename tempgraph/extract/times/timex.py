@@ -1,14 +1,15 @@
 """Resolved phrases to TIMEX3 tags, the order of the unresolved ones, and what to tell the user."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from tempgraph import calendar
-from tempgraph.document import DOCUMENT_DATE, Link, Time
+from tempgraph.document import DOCUMENT_DATE, Event, Link, Time
 from tempgraph.extract.times.chart import key, load_time_grammar
 from tempgraph.extract.times.evaluate import evaluate
 from tempgraph.extract.times.mentions import Resolved
 from tempgraph.extract.times.points import Point
+from tempgraph.tree import Word
 
 NO_DATE = (
     "relative times are left unresolved (X digits) because the document has no date; "
@@ -38,6 +39,7 @@ def build_times(
             quant=e.quant,
             freq=f"{e.times}X" if e.times else None,
             anchor=member.anchor if has_date or member.anchor != DOCUMENT_DATE else None,
+            offset=None if member.event else member.offset,
         )
         if e.is_duration and e.direction and has_date:
             ends = (DOCUMENT_DATE, None) if e.direction > 0 else (None, DOCUMENT_DATE)
@@ -55,6 +57,15 @@ def build_times(
             edge = other.phrase.end
         times.append(time)
     return times
+
+
+def anchor_on_events(
+    resolved: Sequence[Resolved], times: Sequence[Time], events: Mapping[Word, Event]
+) -> None:
+    """Count "a week before the vote" from the vote, where the text gives that no date."""
+    for member, time in zip(resolved, times, strict=True):
+        if member.event and (event := events.get(member.event)):
+            time.anchor, time.offset = event.id, member.offset
 
 
 def warnings(resolved: Sequence[Resolved], text: str, has_date: bool) -> Iterator[str]:
