@@ -1,5 +1,7 @@
 """Every error that tempgraph raises on purpose. Each message names the bad value and the remedy."""
 
+from tempgraph.document import Step
+
 
 class TempgraphError(Exception):
     """Base of all of tempgraph's errors."""
@@ -19,6 +21,18 @@ class ModelError(TempgraphError):
 
 class StoreError(TempgraphError):
     """A store cannot be opened, read or written."""
+
+
+class ContradictionError(TempgraphError):
+    """A link cannot be true together with the steps of `chain`."""
+
+    def __init__(self, link: Step, chain: list[Step]) -> None:
+        super().__init__(link, chain)
+        self.link, self.chain = link, chain
+
+    def __str__(self) -> str:
+        against = "; ".join(step.text for step in self.chain) or "itself"
+        return f"{self.link.text} contradicts: {against}"
 
 
 class NotFoundError(TempgraphError):

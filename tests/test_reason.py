@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from tempgraph import Document, Event, InputError, Link, Time, When
 from tempgraph.reason.closure import MAX_CLOSURE_INTERVALS, entailed_links
 from tempgraph.reason.merge import reconcile
-from tempgraph.reason.points import PointNetwork
+from tempgraph.reason.points import Edge, PointNetwork
 from tempgraph.reason.relations import RELATIONS
 
 NAMES = ("a", "b", "c")
@@ -36,7 +36,10 @@ def document(links, names=NAMES, date=None, **values):
         language="en",
         text="",
         date=date,
-        events=[Event(**span, id=n, tag_id=n, lemma=n, event_class="OCCURRENCE") for n in names],
+        events=[
+            Event(**span, id=n, tag_id=n, lemma=n, event_class="OCCURRENCE", status="happened")
+            for n in names
+        ],
         times=[Time(**span, id=name, type="DATE", value=value) for name, value in values.items()],
         links=list(links),
     )
@@ -61,7 +64,7 @@ def test_the_point_network_agrees_with_brute_force(edges, levels):
         network.add_point(level)
     for first, second, strict in edges:
         fitting = [world for world in worlds if world[first] + strict <= world[second]]
-        assert network.add([(first, second, strict)]) == bool(fitting)
+        assert bool(network.add([Edge(first, second, strict)])) != bool(fitting)
         worlds = fitting or worlds
 
 

@@ -1,52 +1,92 @@
-"""Read the corpora, prune the vocabulary, train every head and export the int8 model."""
+"""Read the corpora, train on them, distil a teacher into the result and export it as int8."""
 
 import argparse
 import logging
+import pickle
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import torch
 from huggingface_hub import hf_hub_download
-from safetensors.torch import load_file
 
 from tempgraph.extract.windows import Vocabulary
-from training.batches import Batcher
+from training.batches import Batcher, plan_round
 from training.export import export
-from training.fit import dev_scores, fit
-from training.network import Network
-from training.passages import corpus_passages
+from training.fit import dev_scores, fit, learned_weights
+from training.network import STUDENT, Network
+from training.passages import Passage, corpus_passages
+from training.pruning import prune_units
+from training.stages import DISTILLING, GOLD, STUDENT_WINDOWS, TAUGHT_CORPORA, TEACHING, Stage
 from training.tasks import label_sets
+from training.teacher import new_teacher, teach, without_syntax
 from training.vocabulary import prune_vocabulary
 
-BASE_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-
 log = logging.getLogger("training")
+
+_PRUNING_BATCHES = 150
+
+Corpora = Mapping[str, Sequence[Passage]]
+
+
+class Run:
+    """A folder with each finished stage's result, and a checkpoint of the stage under way."""
+
+    def __init__(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        self.folder = folder
+        self.train, self.dev = corpus_passages("train"), corpus_passages("dev")
+        self.passages = [passage for corpus in self.train.values() for passage in corpus]
+        self.labels = label_sets(self.passages)
+
+    def stage(self, stage: Stage, network: Network, batcher: Batcher, corpora: Corpora) -> None:
+        weights, checkpoint = (
+            self.folder / f"{stage.name}.{kind}" for kind in ("pt", "checkpoint")
+        )
+        if not weights.exists():
+            dev = {name: part for name, part in self.dev.items() if stage.shares.get(name, 1)}
+            for number in fit(network, batcher, corpora, stage, checkpoint):
+                scores = dev_scores(network, batcher, dev, self.labels)
+                log.info("%s, round %d, dev: %s", stage.name, number, scores)
+            torch.save(learned_weights(network), weights)
+            checkpoint.unlink()
+        network.load_state_dict(network.state_dict() | torch.load(weights))
+
+    def add_lessons(self) -> None:
+        """Give the teacher's labels to the corpora that it reads."""
+        path = self.folder / "lessons.pickle"
+        passages = [passage for name in TAUGHT_CORPORA for passage in self.train[name]]
+        if not path.exists():
+            teacher, batcher = new_teacher(self.labels)
+            corpora = self.train | {"ewt": list(map(without_syntax, self.train["ewt"]))}
+            self.stage(TEACHING, teacher, batcher, corpora)
+            log.info("the teacher reads %d passages", len(passages))
+            path.write_bytes(pickle.dumps([teach(teacher, batcher, p) for p in passages]))
+        for passage, taught in zip(passages, pickle.loads(path.read_bytes()), strict=True):
+            passage.taught = taught
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
-    parser.add_argument("run", type=Path, help="folder for the checkpoint and the model")
-    parser.add_argument("--rounds", type=int, default=12, help="passes over the corpus mixture")
+    parser.add_argument("run", type=Path, help="folder for the checkpoints and the model")
+    parser.add_argument("--rounds", type=int, default=GOLD.rounds, help="passes before distilling")
     parser.add_argument("--layers", type=int, default=10, help="lower layers of the base to keep")
     options = parser.parse_args()
     logging.basicConfig(format="%(asctime)s %(message)s", level=logging.ERROR)
     log.setLevel(logging.INFO)
 
-    train, dev = corpus_passages("train"), corpus_passages("dev")
-    passages = [passage for corpus in train.values() for passage in corpus]
-    labels = label_sets(passages)
-    forms = (form for passage in passages for sentence in passage.sentences for form in sentence)
-    tokenizer, rows = prune_vocabulary(Path(hf_hub_download(BASE_MODEL, "tokenizer.json")), forms)
+    run = Run(options.run)
+    forms = (form for p in run.passages for sentence in p.sentences for form in sentence)
+    tokenizer, rows = prune_vocabulary(Path(hf_hub_download(STUDENT.name, "tokenizer.json")), forms)
     torch.manual_seed(0)
-    network = Network(len(rows), options.layers, labels)
-    network.encoder.load_base(load_file(hf_hub_download(BASE_MODEL, "model.safetensors")), rows)
-
-    batcher = Batcher(Vocabulary(tokenizer), labels)
-    options.run.mkdir(parents=True, exist_ok=True)
-    checkpoint = options.run / "checkpoint.pt"
-    for number in fit(network, batcher, train, rounds=options.rounds, checkpoint=checkpoint):
-        log.info("round %d, dev: %s", number, dev_scores(network, batcher, dev, labels))
-        export(network, tokenizer, labels, options.run / "model")
-    export(network, tokenizer, labels, options.run / "model")
+    network = Network(STUDENT, len(rows), options.layers, run.labels)
+    network.encoder.load_base(rows)
+    batcher = Batcher(Vocabulary(tokenizer), run.labels, STUDENT_WINDOWS)
+    run.stage(GOLD._replace(rounds=options.rounds), network, batcher, run.train)
+    run.add_lessons()
+    sample = plan_round(run.train, DISTILLING.shares, seed=0)[:_PRUNING_BATCHES]
+    prune_units(network, map(batcher.batch, sample))
+    run.stage(DISTILLING, network, batcher, run.train)
+    export(network, tokenizer, run.labels, options.run / "model")
     log.info("the model is in %s", options.run / "model")
 
 

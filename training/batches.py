@@ -7,18 +7,12 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import NamedTuple
 
-from tempgraph.extract.windows import UNKNOWN_PIECE, WINDOW_PIECES, Vocabulary
-from training.passages import Passage
+from tempgraph.extract.windows import UNKNOWN_PIECE, Vocabulary
+from training.passages import Passage, Taught
 from training.tasks import SCORED
 
-# The share of each corpus that one round reads; all of any that is not listed.
-SHARES = {
-    "silver": 0.35, "wikiwars": 0.2, "uw": 0.4, "ross_pavlick": 0.5,
-    "megaveridicality": 0.4, "modal_senses": 0.25, "moverb": 0.2,
-}  # fmt: skip
 _BATCH_WORDS = 640
 _EXCERPT_WORDS = (120, 320)
-_WINDOW_SIZES = (20, 60, WINDOW_PIECES, WINDOW_PIECES, WINDOW_PIECES, 130)
 _LOWER_CASED = 0.05
 _HIDDEN_PIECES = 0.03
 
@@ -45,6 +39,7 @@ class Batch:
     parsed: list[range] = field(default_factory=list)
     words: dict[str, list[tuple[int, float]]] = field(default_factory=lambda: defaultdict(list))
     pairs: dict[str, list[tuple[int, int, int]]] = field(default_factory=lambda: defaultdict(list))
+    taught: dict[str, list[Taught]] = field(default_factory=lambda: defaultdict(list))
 
 
 def excerpts(passage: Passage, chance: random.Random) -> Iterator[Excerpt]:
@@ -57,7 +52,9 @@ def excerpts(passage: Passage, chance: random.Random) -> Iterator[Excerpt]:
             start, wanted = stop, chance.randint(*_EXCERPT_WORDS)
 
 
-def plan_round(corpora: Mapping[str, Sequence[Passage]], seed: int) -> list[list[Excerpt]]:
+def plan_round(
+    corpora: Mapping[str, Sequence[Passage]], shares: Mapping[str, float], seed: int
+) -> list[list[Excerpt]]:
     """One round's batches. The same seed gives the same plan, which lets a run resume."""
     chance = random.Random(seed)
     chosen = [
@@ -65,7 +62,7 @@ def plan_round(corpora: Mapping[str, Sequence[Passage]], seed: int) -> list[list
         for name, passages in corpora.items()
         for passage in passages
         for excerpt in excerpts(passage, chance)
-        if chance.random() < SHARES.get(name, 1)
+        if chance.random() < shares.get(name, 1)
     ]
     chance.shuffle(chosen)
     plan: list[list[Excerpt]] = [[]]
@@ -77,10 +74,18 @@ def plan_round(corpora: Mapping[str, Sequence[Passage]], seed: int) -> list[list
 
 
 class Batcher:
-    """Turns excerpts into a batch; with a source of chance, it adds noise for training."""
+    """Turns excerpts into a batch; with a source of chance, it adds noise for training.
 
-    def __init__(self, vocabulary: Vocabulary, labels: Mapping[str, Sequence[str]]) -> None:
-        self._vocabulary = vocabulary
+    Without one, windows have the first of the sizes.
+    """
+
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        labels: Mapping[str, Sequence[str]],
+        window_sizes: Sequence[int],
+    ) -> None:
+        self._vocabulary, self._window_sizes = vocabulary, window_sizes
         self._ids = {
             task: {name: i for i, name in enumerate(names)} for task, names in labels.items()
         }
@@ -103,7 +108,7 @@ class Batcher:
         sentences = excerpt.passage.sentences[excerpt.start : excerpt.stop]
         if chance and chance.random() < _LOWER_CASED:
             sentences = [[form.lower() for form in forms] for forms in sentences]
-        size = chance.choice(_WINDOW_SIZES) if chance else WINDOW_PIECES
+        size = chance.choice(self._window_sizes) if chance else self._window_sizes[0]
         for window in self._vocabulary.windows(sentences, size):
             if "head" in excerpt.passage.words:
                 batch.parsed.append(range(len(batch.first), len(batch.first) + len(window.first)))
@@ -129,3 +134,7 @@ class Batcher:
             for (left, right), label in pairs.items():
                 if left in inside and right in inside and label in self._ids[task]:
                     batch.pairs[task].append((left + shift, right + shift, self._ids[task][label]))
+        for task, (words, targets) in excerpt.passage.taught.items():
+            rows = ((words >= inside.start) & (words < inside.stop)).all(axis=1)
+            if rows.any():
+                batch.taught[task].append(Taught(words[rows] + shift, targets[rows]))

@@ -13,7 +13,7 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from training.encoder_graph import OPSET, encoder_graph
-from training.network import ATTENTION_HEADS, WIDTH, Network
+from training.network import ATTENTION_HEADS, Network
 from training.tasks import PAIR_HEADS, WORD_HEADS
 
 
@@ -25,7 +25,7 @@ def export(
     weights = {name: value.numpy() for name, value in network.encoder.state_dict().items()}
     graph = encoder_graph(weights, len(network.encoder.layers), ATTENTION_HEADS)
     onnx.save(graph, folder / "encoder.onnx")
-    words = {"vectors": torch.zeros(5, WIDTH)}
+    words = {"vectors": torch.zeros(5, network.encoder.base.width)}
     pairs = words | {name: torch.arange(3) for name in ("left", "right", "distances")}
     _export_head(network.arcs, words, ["arcs"], folder / "arcs.onnx")
     for name, tasks in (WORD_HEADS | PAIR_HEADS).items():

@@ -13,17 +13,15 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from tempgraph.extract.distances import pair_distances
 from training.batches import Batch, Batcher, excerpts, plan_round
 from training.network import Network
 from training.passages import NOTHING, Passage
-from training.tasks import ARC_WEIGHT, PAIR_HEADS, SCORED, WORD_HEADS
+from training.stages import Stage
+from training.tasks import ARC_WEIGHT, PAIR_HEADS, SCORED, TAUGHT_WEIGHT, WORD_HEADS
 
 log = logging.getLogger(__name__)
 
-_ENCODER_RATE = 2e-4
-_HEAD_RATE = 1e-3
-_WARM_UP_STEPS = 300
+_WARM_UP_STEPS = 200
 _CHECKPOINT_STEPS = 300
 _LOSS_SCALE = 1 / 700
 _DEV_EXCERPTS = 50
@@ -36,26 +34,24 @@ class Output(NamedTuple):
     gold: Tensor
 
 
+def batch_vectors(network: Network, batch: Batch) -> Tensor:
+    first, last = torch.tensor(batch.first), torch.tensor(batch.last)
+    return network.word_vectors(torch.tensor(batch.pieces), batch.lengths, first, last)
+
+
 def outputs(network: Network, batch: Batch) -> Iterator[Output]:
     """The network's scores beside the labels, for each task that the batch has labels for."""
-    first, last = torch.tensor(batch.first), torch.tensor(batch.last)
-    vectors = network.word_vectors(torch.tensor(batch.pieces), batch.lengths, first, last)
-    for name, word_head in network.word_heads.items():
-        for task, weight in WORD_HEADS[name].items():
-            if labelled := batch.words.get(task):
-                words, gold = map(torch.tensor, zip(*labelled, strict=True))
-                scores = word_head.outputs[task](word_head.features(vectors[words]))
-                yield Output(task, weight, scores, gold)
-    sentence_of = np.array(batch.sentence_of)
-    for name, pair_head in network.pair_heads.items():
-        for task, weight in PAIR_HEADS[name].items():
-            if pairs := batch.pairs.get(task):
-                left, right, labels = np.array(pairs).T
-                used, ends = np.unique([left, right], return_inverse=True)
-                distances = torch.tensor(pair_distances(left, right, sentence_of))
-                rows = torch.tensor(ends)
-                features = pair_head.features(vectors[used], rows[0], rows[1], distances)
-                yield Output(task, weight, pair_head.outputs[task](features), torch.tensor(labels))
+    vectors, sentence_of = batch_vectors(network, batch), np.array(batch.sentence_of)
+    for head, tasks in (WORD_HEADS | PAIR_HEADS).items():
+        for task, weight in tasks.items():
+            if labelled := batch.words.get(task) or batch.pairs.get(task):
+                *ends, gold = zip(*labelled, strict=True)
+                scores = network.score(head, task, vectors, np.array(ends).T, sentence_of)
+                yield Output(task, weight, scores, torch.tensor(gold))
+            if taught := batch.taught.get(task):
+                words, targets = map(np.concatenate, zip(*taught, strict=True))
+                scores = network.score(head, task, vectors, words, sentence_of)
+                yield Output(task, weight * TAUGHT_WEIGHT, scores, torch.tensor(targets).float())
     offsets = dict(batch.words.get("head", []))
     for window in batch.parsed:
         sentences = torch.tensor(sentence_of[window])
@@ -68,23 +64,31 @@ def outputs(network: Network, batch: Batch) -> Iterator[Output]:
 def _loss(output: Output) -> Tensor:
     scores = output.scores.float()
     if output.task in SCORED:
-        loss = functional.smooth_l1_loss(scores[:, 0], output.gold.float(), reduction="sum")
+        loss = functional.smooth_l1_loss(scores[:, 0], output.gold.float().ravel(), reduction="sum")
     else:
         loss = functional.cross_entropy(scores, output.gold, reduction="sum")
     return loss * output.weight * _LOSS_SCALE
 
 
-def _mixed_precision() -> torch.autocast:
+def mixed_precision() -> torch.autocast:
     # Without the instructions for it, bfloat16 is slower than float32.
     return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported())
+
+
+def batch_loss(network: Network, batch: Batch) -> Tensor:
+    with mixed_precision():
+        return torch.stack([_loss(output) for output in outputs(network, batch)]).sum()
+
+
+def learned_weights(network: Network) -> dict[str, Tensor]:
+    return {name: p for name, p in network.named_parameters() if p.requires_grad}
 
 
 def fit(
     network: Network,
     batcher: Batcher,
     corpora: Mapping[str, Sequence[Passage]],
-    *,
-    rounds: int,
+    stage: Stage,
     checkpoint: Path,
 ) -> Iterator[int]:
     """Train, from the checkpoint if there is one, yielding each round's number as it ends."""
@@ -99,18 +103,17 @@ def fit(
         network.load_state_dict(network.state_dict() | state["network"])
         optimizer.load_state_dict(state["optimizer"])
         done = state["step"]
-    plans = [plan_round(corpora, seed) for seed in range(rounds)]
+    plans = [plan_round(corpora, stage.shares, seed) for seed in range(stage.rounds)]
     steps = [(n, members) for n, plan in enumerate(plans, 1) for members in plan]
     started, pieces = time.monotonic(), 0
     for step, (number, members) in enumerate(steps[done:], done + 1):
         progress = min(step / _WARM_UP_STEPS, 1) * (1 - (step - 1) / len(steps))
-        for group, rate in zip(optimizer.param_groups, (_ENCODER_RATE, _HEAD_RATE), strict=True):
+        for group, rate in zip(optimizer.param_groups, stage.rates, strict=True):
             group["lr"] = rate * progress
         torch.manual_seed(step)
         batch = batcher.batch(members, random.Random(step))
         network.train()
-        with _mixed_precision():
-            loss = torch.stack([_loss(output) for output in outputs(network, batch)]).sum()
+        loss = batch_loss(network, batch)
         torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_([*encoder, *heads], 2.0, foreach=True)
         optimizer.step()
@@ -118,8 +121,7 @@ def fit(
         pieces += len(batch.pieces)
         ends_round = step == len(steps) or steps[step][0] != number
         if step % _CHECKPOINT_STEPS == 0 or ends_round:
-            learned = {name: p for name, p in network.named_parameters() if p.requires_grad}
-            state = {"network": learned, "optimizer": optimizer.state_dict()}
+            state = {"network": learned_weights(network), "optimizer": optimizer.state_dict()}
             torch.save(state | {"step": step}, checkpoint.with_suffix(".part"))
             checkpoint.with_suffix(".part").replace(checkpoint)
         if step % 100 == 0:
@@ -146,7 +148,7 @@ def dev_scores(
         members = [excerpt for passage in passages for excerpt in excerpts(passage, chance)]
         size = 1 if len(members) > len(passages) else 6
         for start in range(0, min(len(members), _DEV_EXCERPTS * size), size):
-            with _mixed_precision():
+            with mixed_precision():
                 for task, _, scores, gold in outputs(
                     network, batcher.batch(members[start : start + size])
                 ):

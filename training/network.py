@@ -2,17 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
+from typing import NamedTuple
 
+import numpy as np
 import torch
+from huggingface_hub import hf_hub_download
+from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from tempgraph.extract.distances import DISTANCES
+from tempgraph.extract.distances import DISTANCES, Indices, pair_distances
 from tempgraph.extract.windows import MAX_PIECES
 from training.encoder_graph import NORM_EPSILON
 from training.tasks import PAIR_HEADS, WORD_HEADS
 
-WIDTH = 384
 ATTENTION_HEADS = 12
 _HIDDEN = {"tags": 192, "mentions": 256, "modality": 192, "relations": 128}
 _PAIR_HIDDEN = 192
@@ -21,6 +24,20 @@ _FARTHEST_ARC = 16
 _SHAPE_STEP = 32
 _DROPOUT = 0.1
 _MASK_POOL = 1 << 23
+
+
+class Base(NamedTuple):
+    """A published BERT-like encoder, and how its file names and numbers things."""
+
+    name: str
+    width: int
+    prefix: str = ""
+    first_position: int = 0
+    epsilon: float = NORM_EPSILON
+
+
+STUDENT = Base("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", 384)
+TEACHER = Base("FacebookAI/roberta-base", 768, "roberta.", first_position=2, epsilon=1e-5)
 
 
 @cache
@@ -38,14 +55,14 @@ def _drop(values: Tensor, training: bool) -> Tensor:
 
 
 class _Layer(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, width: int, epsilon: float) -> None:
         super().__init__()
-        self.attention = nn.Linear(WIDTH, 3 * WIDTH)
-        self.mix = nn.Linear(WIDTH, WIDTH)
-        self.mix_norm = nn.LayerNorm(WIDTH, eps=NORM_EPSILON)
-        self.widen = nn.Linear(WIDTH, 4 * WIDTH)
-        self.narrow = nn.Linear(4 * WIDTH, WIDTH)
-        self.norm = nn.LayerNorm(WIDTH, eps=NORM_EPSILON)
+        self.attention = nn.Linear(width, 3 * width)
+        self.mix = nn.Linear(width, width)
+        self.mix_norm = nn.LayerNorm(width, eps=epsilon)
+        self.widen = nn.Linear(width, 4 * width)
+        self.narrow = nn.Linear(4 * width, width)
+        self.norm = nn.LayerNorm(width, eps=epsilon)
 
     def forward(self, hidden: Tensor, lengths: list[int]) -> Tensor:
         attended = []
@@ -55,7 +72,7 @@ class _Layer(nn.Module):
             for window in windows:
                 parts = window.view(1, len(window), 3, ATTENTION_HEADS, -1).permute(2, 0, 3, 1, 4)
                 heads = functional.scaled_dot_product_attention(*parts.unbind())
-                attended.append(heads.transpose(1, 2).reshape(len(window), WIDTH))
+                attended.append(heads.transpose(1, 2).reshape(len(window), -1))
         hidden = self.mix_norm(hidden + _drop(self.mix(torch.cat(attended)), self.training))
         change = self.narrow(functional.gelu(self.widen(hidden)))
         output: Tensor = self.norm(hidden + _drop(change, self.training))
@@ -65,12 +82,15 @@ class _Layer(nn.Module):
 class Encoder(nn.Module):
     """A BERT encoder over windows laid end to end, so that no time goes on padding."""
 
-    def __init__(self, pieces: int, layers: int) -> None:
+    def __init__(self, base: Base, pieces: int, layers: int) -> None:
         super().__init__()
-        self.pieces = nn.Embedding(pieces, WIDTH).requires_grad_(False)
-        self.positions = nn.Embedding(MAX_PIECES, WIDTH)
-        self.norm = nn.LayerNorm(WIDTH, eps=NORM_EPSILON)
-        self.layers = nn.ModuleList(_Layer() for _ in range(layers))
+        self.base = base
+        width, epsilon = base.width, base.epsilon
+        self.pieces = nn.Embedding(pieces, width).requires_grad_(False)
+        self.positions = nn.Embedding(MAX_PIECES, width)
+        self.norm = nn.LayerNorm(width, eps=epsilon)
+        self.blocks = [_Layer(width, epsilon) for _ in range(layers)]
+        self.layers = nn.ModuleList(self.blocks)
 
     def forward(self, pieces: Tensor, lengths: list[int]) -> Tensor:
         # A filler window keeps the matrix shapes few, so that their kernels are compiled once.
@@ -82,11 +102,15 @@ class Encoder(nn.Module):
             hidden = layer(hidden, lengths)
         return hidden
 
-    def load_base(self, base: Mapping[str, Tensor], rows: Sequence[int]) -> None:
-        """Take the lower layers, and the kept pieces, of a Hugging Face BERT model."""
+    def load_base(self, rows: Sequence[int]) -> None:
+        """Take the lower layers, and the kept pieces, of the published model."""
+        published = load_file(hf_hub_download(self.base.name, "model.safetensors"))
+        base = {name.removeprefix(self.base.prefix): value for name, value in published.items()}
         state = {
             "pieces.weight": base["embeddings.word_embeddings.weight"][list(rows)],
-            "positions.weight": base["embeddings.position_embeddings.weight"]
+            "positions.weight": base["embeddings.position_embeddings.weight"][
+                self.base.first_position :
+            ]
             + base["embeddings.token_type_embeddings.weight"][0],
         }
         names = {
@@ -109,9 +133,9 @@ class Encoder(nn.Module):
 class WordHead(nn.Module):
     """Scores for each word, one output for each task."""
 
-    def __init__(self, hidden: int, sizes: Mapping[str, int]) -> None:
+    def __init__(self, width: int, hidden: int, sizes: Mapping[str, int]) -> None:
         super().__init__()
-        self.hidden = nn.Linear(WIDTH, hidden)
+        self.hidden = nn.Linear(width, hidden)
         self.outputs = nn.ModuleDict({task: nn.Linear(hidden, n) for task, n in sizes.items()})
 
     def features(self, vectors: Tensor) -> Tensor:
@@ -125,10 +149,10 @@ class WordHead(nn.Module):
 class PairHead(nn.Module):
     """Scores for pairs of words, one output for each task."""
 
-    def __init__(self, hidden: int, sizes: Mapping[str, int]) -> None:
+    def __init__(self, width: int, hidden: int, sizes: Mapping[str, int]) -> None:
         super().__init__()
-        self.left = nn.Linear(WIDTH, hidden)
-        self.right = nn.Linear(WIDTH, hidden)
+        self.left = nn.Linear(width, hidden)
+        self.right = nn.Linear(width, hidden)
         self.joint = nn.Linear(3 * hidden, hidden)
         self.distances = nn.Embedding(DISTANCES, hidden)
         nn.init.normal_(self.distances.weight, std=0.1)
@@ -150,10 +174,10 @@ class PairHead(nn.Module):
 class ArcHead(nn.Module):
     """For each word, a score for each word as its head. A root is its own head."""
 
-    def __init__(self) -> None:
+    def __init__(self, width: int) -> None:
         super().__init__()
-        self.dependent = nn.Linear(WIDTH, _ARC_HIDDEN)
-        self.head = nn.Linear(WIDTH, _ARC_HIDDEN)
+        self.dependent = nn.Linear(width, _ARC_HIDDEN)
+        self.head = nn.Linear(width, _ARC_HIDDEN)
         self.bilinear = nn.Linear(_ARC_HIDDEN, _ARC_HIDDEN)
         self.offsets = nn.Linear(_ARC_HIDDEN, 2 * _FARTHEST_ARC + 1)
 
@@ -170,16 +194,20 @@ class ArcHead(nn.Module):
 class Network(nn.Module):
     """One encoder, read by every head."""
 
-    def __init__(self, pieces: int, layers: int, labels: Mapping[str, Sequence[str]]) -> None:
+    def __init__(
+        self, base: Base, pieces: int, layers: int, labels: Mapping[str, Sequence[str]]
+    ) -> None:
         super().__init__()
-        self.encoder = Encoder(pieces, layers)
-        self.arcs = ArcHead()
+        self.encoder = Encoder(base, pieces, layers)
+        self.arcs = ArcHead(base.width)
         self.word_heads = {
-            name: WordHead(_HIDDEN[name], {task: len(labels[task]) for task in tasks})
+            name: WordHead(base.width, _HIDDEN[name], {task: len(labels[task]) for task in tasks})
             for name, tasks in WORD_HEADS.items()
         }
         self.pair_heads = {
-            name: PairHead(_HIDDEN.get(name, _PAIR_HIDDEN), {t: len(labels[t]) for t in tasks})
+            name: PairHead(
+                base.width, _HIDDEN.get(name, _PAIR_HIDDEN), {t: len(labels[t]) for t in tasks}
+            )
             for name, tasks in PAIR_HEADS.items()
         }
         self.heads = nn.ModuleDict({**self.word_heads, **self.pair_heads})
@@ -190,3 +218,19 @@ class Network(nn.Module):
         """A word's first piece carries its stem and its last piece its inflection."""
         hidden: Tensor = self.encoder(pieces, lengths)
         return _drop(hidden[first] + hidden[last], self.training)
+
+    def score(
+        self, head: str, task: str, vectors: Tensor, words: Indices, sentence_of: Indices
+    ) -> Tensor:
+        """One task's scores for each row of `words`, which is a word or a pair."""
+        if head in self.word_heads:
+            reader: WordHead | PairHead = self.word_heads[head]
+            features = self.word_heads[head].features(vectors[words[:, 0]])
+        else:
+            reader = self.pair_heads[head]
+            used, ends = np.unique(words.T, return_inverse=True)
+            distances = torch.tensor(pair_distances(words[:, 0], words[:, 1], sentence_of))
+            rows = torch.tensor(ends)
+            features = reader.features(vectors[used], rows[0], rows[1], distances)
+        scores: Tensor = reader.outputs[task](features)
+        return scores

@@ -4,10 +4,13 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
-from itertools import accumulate, combinations, permutations
-from typing import Any
+from itertools import accumulate, permutations
+from typing import Any, NamedTuple
+
+from numpy.typing import NDArray
 
 from tempgraph.document import DOCUMENT_DATE, Document, Span
+from tempgraph.extract.distances import near_pairs
 from tempgraph.extract.lemmas import edit_script
 from tempgraph.extract.sentences import split_sentences
 from tempgraph.extract.tokens import plain_form
@@ -32,6 +35,13 @@ _OPPOSITES |= {second: first for first, second in _OPPOSITES.items()}
 _LONGEST_TIMEX2 = 6
 
 
+class Taught(NamedTuple):
+    """A teacher's probabilities or scores. A row of `words` is one word or a pair."""
+
+    words: NDArray[Any]
+    targets: NDArray[Any]
+
+
 @dataclass
 class Passage:
     """Labels by task, on word positions counted through the passage.
@@ -42,6 +52,7 @@ class Passage:
     sentences: list[list[str]]
     words: dict[str, dict[int, Any]] = field(default_factory=dict)
     pairs: dict[str, dict[tuple[int, int], str]] = field(default_factory=dict)
+    taught: dict[str, Taught] = field(default_factory=dict)
 
 
 def corpus_passages(split: Split) -> dict[str, list[Passage]]:
@@ -57,9 +68,10 @@ def corpus_passages(split: Split) -> dict[str, list[Passage]]:
     for name in ("uw", "commitmentbank", "megaveridicality", "ross_pavlick"):
         corpora[name] = _marked_passages(factuality(name, split), name)
     causes = {document.id: document for document in timeml_documents("causal-timebank", split)}
+    originals = {document.id: document for document in timeml_documents("timebank", split)}
     for name in ("timebank", "aquaint", "timebankpt", "silver"):
         corpora[name] = [
-            _timeml_passage(document, name, causes.get(document.id))
+            _timeml_passage(document, name, originals.get(document.id), causes.get(document.id))
             for document in timeml_documents(name, split)
         ]
     if split == "train":
@@ -167,7 +179,9 @@ class _Aligned:
         return iter(groups.values())
 
 
-def _timeml_passage(document: Document, corpus: str, causal: Document | None) -> Passage:
+def _timeml_passage(
+    document: Document, corpus: str, original: Document | None, causal: Document | None
+) -> Passage:
     aligned = _Aligned(document)
     words, pairs = aligned.passage.words, aligned.passage.pairs
     classes = {
@@ -177,25 +191,33 @@ def _timeml_passage(document: Document, corpus: str, causal: Document | None) ->
     words["silver_time" if corpus == "silver" else "time"] = aligned.time_labels(document)
     if corpus == "timebankpt":
         pairs["tempeval"] = aligned.ordered(orderings.tempeval_pairs(document))
-        return aligned.passage
+        if original is None:
+            return aligned.passage
+        # The translation keeps the ids of TimeBank's tags, so the English links hold for it too.
+        translated = aligned.events
+        aligned.events = {
+            e.id: translated[e.tag_id] for e in original.events if e.tag_id in translated
+        }
+        document = original
     links = aligned.ordered(
         (link.source, link.target, SYNONYMS.get(link.relation, link.relation))
         for link in document.links
         if link.kind == "TLINK"
     )
+    near = near_pairs(
+        sorted({*aligned.events.values(), *aligned.times.values()}),
+        {*aligned.events.values()},
+        aligned.sentence_of,
+    )
+    linked = {pair: "LINKED" if pair in links else NOTHING for pair in near}
     if corpus == "silver":
-        pairs["silver_timeml"] = links
+        pairs["silver_timeml"], pairs["silver_linked"] = links, linked
         return aligned.passage
-    pairs["timeml"] = links
+    pairs["timeml"], pairs["linked"] = links, linked
     pairs["start"] = aligned.ordered(orderings.matres_pairs(document))
     pairs["dense"] = aligned.ordered(orderings.dense_pairs(document))
-    pairs["linked"] = {
-        pair: "LINKED" if pair in links else NOTHING
-        for group in aligned.by_sentence([*aligned.events.values(), *aligned.times.values()])
-        for pair in combinations(group, 2)
-    }
     # AQUAINT marks a fraction of its subordination, so its missing links are no evidence.
-    if corpus == "timebank":
+    if corpus != "aquaint":
         pairs["slink"] = aligned.directed(document, "SLINK", aligned.events)
         pairs["alink"] = aligned.directed(document, "ALINK", aligned.events)
     if causal is not None:

@@ -29,9 +29,12 @@ PAIR_HEADS = {
         "tempeval": 1.0,
         "linked": 0.3,
         "silver_timeml": 0.3,
+        "silver_linked": 0.3,
     },
 }
 ARC_WEIGHT = 1.5
+TAUGHT_WEIGHT = 0.6
+"""What a teacher's label counts for beside a gold one."""
 SCORED = FACTUALITY_CORPORA
 """Tasks that give a number, not a label."""
 _RAREST = {"features": 3, "lemma": 2}

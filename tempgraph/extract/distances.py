@@ -1,4 +1,6 @@
-"""How far apart the two words of a pair lie, as the pair heads see it."""
+"""Which pairs of words the pair heads read, and how far apart they see them."""
+
+from collections.abc import Container, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +12,19 @@ _SAME_SENTENCE = len(_STEPS) + 1
 _FARTHEST_SENTENCE = 3
 TO_DOCUMENT_DATE = _SAME_SENTENCE + _FARTHEST_SENTENCE
 DISTANCES = TO_DOCUMENT_DATE + 1
+_REACH = 14
+
+
+def near_pairs(
+    words: Sequence[int], events: Container[int], sentence_of: Sequence[int]
+) -> Iterator[tuple[int, int]]:
+    """Each event with itself, and with the events and times of its own and the next sentence."""
+    for position, left in enumerate(words):
+        for right in words[position : position + _REACH]:
+            if sentence_of[right] > sentence_of[left] + 1:
+                break
+            if left in events or right in events:
+                yield left, right
 
 
 def word_distances(left: Indices, right: Indices) -> Indices:

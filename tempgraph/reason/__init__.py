@@ -1,1 +1,1 @@
-"""Consistency, closure and date bounds over a document's TLINKs. No I/O and no model."""
+"""The TimeDecorator, the interval algebra, bounds and proofs. No I/O and no model."""

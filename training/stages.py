@@ -1,0 +1,36 @@
+"""The stages of a training run: what each reads, for how long and how fast."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from tempgraph.extract.windows import WINDOW_PIECES
+
+STUDENT_WINDOWS = (WINDOW_PIECES, WINDOW_PIECES, WINDOW_PIECES, 20, 60, 130)
+TEACHER_WINDOWS = (450, 450, 130)
+
+
+class Stage(NamedTuple):
+    """`shares` is how much of each corpus a round reads: all of any that is not listed.
+
+    `rates` are the peak learning rates of the encoder and of the heads.
+    """
+
+    name: str
+    rounds: int
+    rates: tuple[float, float]
+    shares: Mapping[str, float]
+
+
+GOLD = Stage("gold", 12, (2e-4, 1e-3), {
+    "silver": 0.35, "wikiwars": 0.2, "uw": 0.4, "ross_pavlick": 0.5, "megaveridicality": 0.4,
+    "modal_senses": 0.25, "moverb": 0.2,
+})  # fmt: skip
+TEACHING = Stage("teacher", 6, (6e-5, 6e-4), {
+    "ewt": 0.14, "uw": 0.3, "commitmentbank": 0.7, "ross_pavlick": 0.3, "megaveridicality": 0.3,
+    "modal_senses": 0.12, "moverb": 0.05, "silver": 0, "wikiwars": 0, "bosque": 0, "timebankpt": 0,
+    "portuguese_senses": 0,
+})  # fmt: skip
+DISTILLING = Stage("distilled", 4, (1.3e-4, 6e-4), {
+    **GOLD.shares, "silver": 0.7, "ewt": 0.8, "bosque": 0.7, "modal_senses": 0.2, "moverb": 0.1,
+})  # fmt: skip
+TAUGHT_CORPORA = ("silver", "ewt")
