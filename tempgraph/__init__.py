@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING
 
 from tempgraph.document import Document, Event, Link, Modal, Participant, Signal, Source, Time, When
 from tempgraph.errors import (
+    ContradictionError,
     InputError,
     LanguageError,
+    LimitError,
     ModelError,
     NotFoundError,
     StoreError,
@@ -19,9 +21,9 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = [
-    "Document", "Event", "InputError", "LanguageError", "Link", "Modal", "ModelError",
-    "NotFoundError", "Participant", "Signal", "Source", "StoreError", "TempgraphError", "Time",
-    "When", "analyze", "connect", "from_timeml", "to_timeml",
+    "ContradictionError", "Document", "Event", "InputError", "LanguageError", "LimitError", "Link",
+    "Modal", "ModelError", "NotFoundError", "Participant", "Signal", "Source", "StoreError",
+    "TempgraphError", "Time", "When", "analyze", "connect", "from_timeml", "to_timeml",
 ]  # fmt: skip
 
 # Each function imports its own libraries: reading needs no SQL, and querying no model.
@@ -73,6 +75,5 @@ def to_timeml(document: Document) -> str:
 def connect(database: str | Path = "tempgraph.db", *, create: bool = True) -> "KnowledgeBase":
     """Open the store at a path or an SQLAlchemy URL, making it if `create` allows."""
     from tempgraph.knowledge_base import KnowledgeBase
-    from tempgraph.store.database import Store
 
-    return KnowledgeBase(Store(database, create=create))
+    return KnowledgeBase.open(database, create=create)

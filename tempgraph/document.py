@@ -74,7 +74,10 @@ class When(Struct, kw_only=True, frozen=True):
 
 
 class Event(Span, kw_only=True):
-    """One instance of an event. Instances of one word share their span and `tag_id`."""
+    """One instance of an event. Instances of one word share their span and `tag_id`.
+
+    `clause` has the spans of the few words that tell the event.
+    """
 
     id: str
     tag_id: str
@@ -91,6 +94,7 @@ class Event(Span, kw_only=True):
     sources: list[Source] = []
     cues: list[str] = []
     participants: list[Participant] = []
+    clause: list[tuple[int, int]] = []
     when: When = When()
     confidence: float = 1.0
 

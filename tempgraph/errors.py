@@ -35,5 +35,9 @@ class ContradictionError(TempgraphError):
         return f"{self.link.text} contradicts: {against}"
 
 
+class LimitError(TempgraphError):
+    """A query needs more time, rows or memory than it is allowed."""
+
+
 class NotFoundError(TempgraphError):
     """No event, time or document has the given id."""

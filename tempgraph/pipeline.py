@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from tempgraph.document import Document, Event, Time
 from tempgraph.errors import InputError
+from tempgraph.extract.clauses import add_clauses
 from tempgraph.extract.dating import Dating
 from tempgraph.extract.events import build_event, elided_verbs, find_events
 from tempgraph.extract.grammar import Grammar, load_grammar
@@ -29,6 +30,7 @@ from tempgraph.extract.times.dateline import dateline_value, read_date
 from tempgraph.extract.times.locales import parse_locale
 from tempgraph.extract.times.phrases import find_phrases
 from tempgraph.formats.inputs import Record, check_text
+from tempgraph.reason.entailed import entailed_links
 from tempgraph.reason.merge import reconcile
 from tempgraph.tree import Word
 
@@ -70,9 +72,6 @@ class Pipeline:
                 self._extract(document, reading)
         reconcile(document)
         if self._closure:
-            # networkx takes longer to load than a short text takes to read.
-            from tempgraph.reason.closure import entailed_links
-
             document.links += entailed_links(document)
         return document
 
@@ -101,6 +100,7 @@ class Pipeline:
 
         events = _events(text, reading, language, grammar, time_words)
         document.events = sorted(events.values(), key=lambda event: event.start)
+        add_clauses(events.items(), text, grammar, time_words)
         stances = _stances(document, reading, events, times)
         document.links = subordination_links(events, reading, stances)
         settle_statuses(list(events.items()), document.links, reading, stances)
@@ -152,6 +152,7 @@ def _complete(document: Document, reading: Reading) -> None:
             event.lemma = event.lemma or word.lemma.lower()
             event.participants = participants(word, document.text, grammar, time_words)
             events.append((word, event))
+    add_clauses(events, document.text, grammar, time_words)
     stances = _stances(document, reading, dict(events), time_words)
     settle_statuses(events, document.links, reading, stances)
     defer_to_annotations(document, grammar)

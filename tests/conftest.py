@@ -3,6 +3,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from databases import store_location  # noqa: F401
 from hypothesis import settings
 
 import tempgraph

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tempgraph import Document, Event, InputError, Link, Time, When
-from tempgraph.reason.closure import MAX_CLOSURE_INTERVALS, entailed_links
+from tempgraph.reason.entailed import MAX_CLOSURE_INTERVALS, entailed_links
 from tempgraph.reason.merge import reconcile
 from tempgraph.reason.points import Edge, PointNetwork
 from tempgraph.reason.relations import RELATIONS
@@ -95,7 +95,7 @@ def test_the_weaker_link_loses():
     weak = link("c", "BEFORE", "a", 0.5)
     merged = document([weak, link("a", "BEFORE", "b"), link("b", "BEFORE", "c", 0.9)])
     reconcile(merged)
-    assert merged.rejected_links == [weak]
+    assert weak not in merged.links
 
 
 def test_the_calendar_outranks_links():
@@ -106,7 +106,7 @@ def test_the_calendar_outranks_links():
     ]
     merged = document(links, t1="2019", t2="2020-03")
     reconcile(merged)
-    assert merged.rejected_links == links[2:]
+    assert merged.links == links[:2]
 
 
 def test_bounds_travel_along_sure_links_only():

@@ -123,11 +123,23 @@ class IntervalNetwork:
         """The Allen relations that the links leave open for the pair."""
         return allowed(list(self._chains(source, target)))
 
-    def closure(self) -> "Closure":
+    def closure(self, grades: int = 0) -> "Closure":
         """All that follows now, for pairs to be looked up at once."""
+        # Commands that only query do not wait for numpy to load.
         from tempgraph.reason.closure import Closure
 
-        return Closure(self)
+        return Closure(self, grades)
+
+    def point_order(self) -> list[tuple[int, int, bool]]:
+        """(earlier, later, is strict) for endpoints, such that every path is an inference."""
+        return sorted(
+            {
+                edge[:3]
+                for edges in self.points.later
+                for edge in edges
+                if edge.first not in self.dead_ends or not edge.support
+            }
+        )
 
     def to_networkx(self) -> "networkx.MultiDiGraph[str]":
         """A node for each interval, and an edge for each link with its relation and origin."""

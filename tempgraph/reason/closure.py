@@ -1,165 +1,115 @@
 """Everything that a network's links entail."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from collections.abc import Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING, NamedTuple
 
-import networkx
 import numpy as np
 from numpy.typing import NDArray
 
-from tempgraph.document import DOCUMENT_DATE, Document, Link
-from tempgraph.errors import InputError
-from tempgraph.reason.algebra import IntervalNetwork
-from tempgraph.reason.graph import TemporalGraph
-from tempgraph.reason.points import Edge
-from tempgraph.reason.relations import RELATIONS, SYNONYMS, UNKNOWN, strongest
+from tempgraph.reason.relations import RELATIONS, UNKNOWN, Constraint, strongest
 
-MAX_CLOSURE_INTERVALS = 2000
-"""A list of every pair grows with the square of this."""
+if TYPE_CHECKING:
+    from tempgraph.reason.algebra import IntervalNetwork
+
 NAMES = (UNKNOWN, *RELATIONS)
 """What the numbers in a table of relations stand for."""
 
-_Table = NDArray[Any]
-_LEAST_CONFIDENCE = 0.001
+Grid = NDArray[np.uint8]
+
+
+class RelationTable(NamedTuple):
+    """Row `i` and column `j` say how the network's interval `i` stands to its interval `j`.
+
+    `relations` has places in NAMES. `grades` is the confidence of the weakest link needed, in the
+    closure's grades, rounded down. `overlaps` is whether the two must share some time.
+    """
+
+    relations: Grid
+    grades: Grid
+    overlaps: NDArray[np.bool_]
 
 
 class Closure:
-    """The order of all endpoints, as bit sets: n intervals take n squared bytes."""
+    """The order of all endpoints as bit sets, made in one pass over the links.
 
-    def __init__(self, network: IntervalNetwork) -> None:
-        self._network = network
-        self.intervals = list(network.endpoints)
-        self._points = np.array(list(network.endpoints.values()), np.int64).reshape(-1, 2)
-        size = len(network.points.levels)
-        rows, columns = _own_cells(network)
-        self._reach = np.zeros((len(rows), 2, size // 8 + 1), np.uint8)
-        self._reach[rows, 0, columns // 8] = 1 << columns % 8
-        _sweep(network, self._reach, lambda own, row, _: np.bitwise_or(own, row, out=own))
+    n intervals take at most n squared bytes for each grade. With `grades` of 10, the table also
+    says how sure each relation is, in tenths.
+    """
+
+    def __init__(self, network: "IntervalNetwork", grades: int = 0) -> None:
+        self._network, self._planes = network, grades + 1
+        self._size = len(network.points.levels)
+        self._width = (self._size + 7) // 8 * 8
+        # Chains that reach a dead end go on from a second row, which leads nowhere else.
+        columns = [*range(self._size), *network.dead_ends]
+        stops = {point: row for row, point in enumerate(network.dead_ends, self._size)}
+        # A row is one integer: a bit set of points for each grade, side by side.
+        itself = sum(1 << plane * self._width for plane in range(self._planes))
+        self._loose, self._strict = [itself << point for point in columns], [0] * len(columns)
+        masks = [(1 << plane * self._width) - 1 for plane in range(1, self._planes)] + [0]
+        self._onward: list[list[tuple[int, bool, int]]] = [[] for _ in columns]
+        for edges in network.points.later:
+            for first, second, strict, support, confidence in edges:
+                mask = masks[int(confidence * grades + 1e-9)]
+                self._onward[first].append(
+                    (stops.get(second, second) if support else second, strict, mask)
+                )
+                if first in stops and not support:
+                    self._onward[stops[first]].append((stops[second], strict, mask))
+        levels = [network.points.levels[point] for point in columns]
+        rows = sorted(range(len(columns)), key=levels.__getitem__, reverse=True)
+        for _, group in groupby(rows, key=levels.__getitem__):
+            # Points on one level may be equal, so news must travel between them both ways.
+            peers = list(group)
+            while self._spread(peers) and len(peers) > 1:
+                peers.reverse()
+
+    def _spread(self, rows: Sequence[int]) -> bool:
+        """Give each row all that the points after it have. True if any of that was new."""
+        loose, strict, changed = self._loose, self._strict, False
+        for row in rows:
+            at_or_after, after = loose[row], strict[row]
+            for later, is_strict, mask in self._onward[row]:
+                reached, beyond = loose[later], (loose if is_strict else strict)[later]
+                at_or_after |= reached & mask if mask else reached
+                after |= beyond & mask if mask else beyond
+            if at_or_after != loose[row] or after != strict[row]:
+                loose[row], strict[row], changed = at_or_after, after, True
+        return changed
 
     def relation(self, source: str, target: str) -> str:
         """The strongest named relation that follows, or "unknown"."""
         points = (*self._network.ends(source), *self._network.ends(target))
-        return strongest(
-            lambda rule: (
-                self._reach[points[rule.earlier], int(rule.strict), points[rule.later] // 8]
-                >> points[rule.later] % 8
-                & 1
-            )
-        )
+        reach = self._loose, self._strict
+        return strongest(lambda r: reach[r.strict][points[r.earlier]] >> points[r.later] & 1)
 
-    def table(self) -> _Table:
-        """Each pair's relation, as its place in `NAMES`, with rows and columns as in `intervals`."""
-        return _name(np.unpackbits(self._reach, axis=2, bitorder="little"), self._points)[0]
+    def table(self) -> RelationTable:
+        """Every pair at once, in the order in which the intervals were added."""
+        ends = np.array(list(self._network.endpoints.values()), np.int64).reshape(-1, 2).T
+        between = [
+            [[np.take(grid[first], second, axis=1) for second in ends] for first in ends]
+            for grid in map(self._unpacked, (self._loose, self._strict))
+        ]
 
+        def planes(rule: Constraint) -> Grid:
+            grid: Grid = between[rule.strict][rule.earlier % 2][rule.later % 2]
+            return grid if rule.earlier < 2 else grid.T
 
-def entailed_links(document: Document) -> list[Link]:
-    """For each pair, the strongest relation that follows, unless a link already says it.
+        relations, grades = np.zeros((2, ends.shape[1], ends.shape[1]), np.uint8)
+        held = {}
+        for number, (name, rules) in reversed(list(enumerate(RELATIONS.items(), 1))):
+            least = np.minimum.reduce(list(map(planes, rules)))
+            np.fill_diagonal(least, 0)
+            held[name] = least > 0
+            np.copyto(relations, number, where=held[name])
+            np.copyto(grades, least - 1, where=held[name])
+        return RelationTable(relations, grades, held["OVERLAP"])
 
-    Its confidence is the product along the surest chain.
-    """
-    if (size := len(document.events) + len(document.times) + 1) > MAX_CLOSURE_INTERVALS:
-        raise InputError(
-            f"closure is listed for up to {MAX_CLOSURE_INTERVALS:,} events and times, and this "
-            f"document has {size:,}; split it, or leave closure out"
-        )
-    graph = TemporalGraph(document)
-    names = sorted(graph.endpoints, key=lambda name: name == DOCUMENT_DATE)
-    rows, columns = _own_cells(graph)
-    chances = np.zeros((len(rows), 2, len(graph.points.levels)), np.float32)
-    chances[rows, 0, columns] = 1
-    _sweep(graph, chances, _keep_surest)
-    relations, confidences = _name(chances, np.array([graph.endpoints[name] for name in names]))
-    places = {name: place for place, name in enumerate(names)}
-    wanted = np.triu(relations, 1) > 0
-    for link in graph.links:
-        pair = places[link.source], places[link.target]
-        wanted[pair[::-1]] = False
-        wanted[pair] = NAMES[relations[pair]] not in (
-            UNKNOWN,
-            SYNONYMS.get(link.relation, link.relation),
-        )
-    return [
-        Link(
-            kind="TLINK",
-            source=names[source],
-            target=names[target],
-            relation=NAMES[relation],
-            confidence=confidence,
-            origin="closure",
-        )
-        for (source, target), relation, confidence in zip(
-            np.argwhere(wanted).tolist(),
-            relations[wanted].tolist(),
-            confidences[wanted].astype(float).round(3).tolist(),
-            strict=True,
-        )
-    ]
-
-
-def _keep_surest(own: _Table, row: _Table, confidence: float) -> None:
-    if confidence < 1:
-        # The floor keeps a long chain from vanishing.
-        row = np.maximum(row * confidence, (row > 0) * np.float32(_LEAST_CONFIDENCE))
-    np.maximum(own, row, out=own)
-
-
-def _name(order: _Table, points: _Table) -> tuple[_Table, _Table]:
-    """Each pair's strongest relation, and the least value among the cells that it rests on."""
-    cells = {
-        (a, b, strict): order[points[:, a], strict][:, points[:, b]]
-        for a, b, strict in np.ndindex(2, 2, 2)
-    }
-    relations, values = np.zeros_like(cells[0, 0, 0], np.uint8), np.zeros_like(cells[0, 0, 0])
-    for number, rules in reversed(list(enumerate(RELATIONS.values(), 1))):
-        least = np.minimum.reduce(
-            [cells[a, b - 2, s] if a < b else cells[a - 2, b, s].T for a, b, s in rules]
-        )
-        holds = least > 0
-        relations[holds], values[holds] = number, least[holds]
-    return relations, values
-
-
-def _own_cells(network: IntervalNetwork) -> tuple[_Table, _Table]:
-    """Each row with its own point. A dead end has a second row, in which chains to it stop."""
-    columns = np.array([*range(len(network.points.levels)), *network.dead_ends], np.int64)
-    return np.arange(len(columns)), columns
-
-
-def _edges(network: IntervalNetwork) -> Iterator[Edge]:
-    stops = {point: row for row, point in enumerate(network.dead_ends, len(network.points.levels))}
-    for edges in network.points.later:
-        for edge in edges:
-            if edge.second not in stops:
-                yield edge
-            elif edge.support:
-                yield edge._replace(second=stops[edge.second])
-            else:
-                yield edge
-                yield edge._replace(first=stops[edge.first], second=stops[edge.second])
-
-
-def _sweep(
-    network: IntervalNetwork, table: _Table, join: Callable[[_Table, _Table, float], object]
-) -> None:
-    """Give each point's row, loose and strict, all that the points after it have."""
-    onward: list[list[Edge]] = [[] for _ in table]
-    digraph: networkx.DiGraph[int] = networkx.DiGraph()
-    for edge in _edges(network):
-        onward[edge.first].append(edge)
-    digraph.add_edges_from(edge[:2] for edges in onward for edge in edges)
-
-    def spread(members: Sequence[int]) -> None:
-        for point in members:
-            for _, second, strict, _, confidence in onward[point]:
-                join(table[point], table[second, 0] if strict else table[second], confidence)
-
-    # Components come out with each one after all that it leads to.
-    for component in networkx.strongly_connected_components(digraph):
-        members = sorted(component)
-        spread(members)
-        while len(members) > 1:
-            before = table[members]
-            members.reverse()
-            spread(members)
-            if np.array_equal(before[::-1], table[members]):
-                break
+    def _unpacked(self, rows: list[int]) -> Grid:
+        """For each pair of points, in how many grades the one reaches the other."""
+        length = self._planes * self._width // 8
+        data = b"".join(row.to_bytes(length, "little") for row in rows[: self._size])
+        bits = np.unpackbits(np.frombuffer(data, np.uint8), bitorder="little")
+        grid: Grid = bits.reshape(self._size, self._planes, self._width).sum(1, dtype=np.uint8)
+        return grid

@@ -40,7 +40,7 @@ class PointNetwork:
         return len(self.levels) - 1
 
     def add(self, edges: Iterable[Edge]) -> list[Edge]:
-        """Add all of the edges, or add none and return an impossible cycle that they would close."""
+        """Add all of the edges, or add none and return the impossible cycle that they close."""
         added: list[Edge] = []
         for edge in edges:
             first, second, strict = edge[:3]

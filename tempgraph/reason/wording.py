@@ -11,7 +11,7 @@ _PHRASES = {
     "IAFTER": "starts at the end of", "BEGINS": "is the first part of", "BEGUN_BY": "starts with",
     "ENDS": "is the last part of", "ENDED_BY": "ends with", "IS_INCLUDED": "is within",
     "INCLUDES": "spans", "SIMULTANEOUS": "is at the same time as",
-    "OVERLAPS": "starts before, and ends during,", "OVERLAPPED_BY": "starts during, and ends after,",
+    "OVERLAPS": "runs into", "OVERLAPPED_BY": "starts during and outlasts",
     "STARTS_BEFORE": "starts before", "STARTS_AFTER": "starts after the start of",
     "OVERLAP": "shares some time with", "LASTS": "lasts",
 }  # fmt: skip
