@@ -48,13 +48,15 @@ class Span(Struct, kw_only=True):
 class Participant(Span, kw_only=True):
     """Who or what takes part in an event. `head_start` and `head_end` mark the head word.
 
-    `referent` is the fuller name that a pronoun or short name stands for.
+    `referent` is the fuller name that a pronoun or short name stands for. `description` is
+    what else the text calls them, such as a title.
     """
 
     role: Role
     head_start: int
     head_end: int
     referent: str | None = None
+    description: str | None = None
 
 
 class Source(Struct, kw_only=True):

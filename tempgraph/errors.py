@@ -23,7 +23,7 @@ class StoreError(TempgraphError):
     """A store cannot be opened, read or written."""
 
 
-class ContradictionError(TempgraphError):
+class ContradictionError(InputError):
     """A link cannot be true together with the steps of `chain`."""
 
     def __init__(self, link: Step, chain: list[Step]) -> None:

@@ -100,6 +100,7 @@ class Pipeline:
 
         events = _events(text, reading, language, grammar, time_words)
         document.events = sorted(events.values(), key=lambda event: event.start)
+        timex.anchor_on_events(resolved, document.times, events)
         add_clauses(events.items(), text, grammar, time_words)
         stances = _stances(document, reading, events, times)
         document.links = subordination_links(events, reading, stances)

@@ -27,15 +27,10 @@ def entailed_links(document: Document) -> list[Link]:
     names, (relations, tenths, _) = list(graph.endpoints), graph.closure(TENTHS).table()
     places = {name: place for place, name in enumerate(names)}
     wanted = np.triu(relations) > 0
-    stated = [(places[link.source], places[link.target], link) for link in graph.links]
-    for source, target, _ in stated:
-        wanted[target, source], wanted[source, target] = False, True
-    for source, target, link in stated:
-        if NAMES[relations[source, target]] in (
-            UNKNOWN,
-            SYNONYMS.get(link.relation, link.relation),
-        ):
-            wanted[source, target] = False
+    stated = {(places[link.source], places[link.target]): link.relation for link in graph.links}
+    for pair, relation in stated.items():
+        wanted[pair[::-1]] &= pair[::-1] in stated
+        wanted[pair] = NAMES[relations[pair]] not in (UNKNOWN, SYNONYMS.get(relation, relation))
     return [
         Link(
             kind="TLINK",

@@ -15,7 +15,7 @@ from tempgraph.reason.points import Edge
 from tempgraph.reason.relations import Constraint, constraints, read_relation
 from tempgraph.reason.wording import Wording
 
-DATING_CONFIDENCE = 0.8
+DATING_CONFIDENCE = 0.9
 """Weaker links order events but never give them dates."""
 CARRIERS = ("happened", "reported", "planned")
 """Only events with these statuses can order other events."""
