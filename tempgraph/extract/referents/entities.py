@@ -1,0 +1,179 @@
+"""What one noun phrase says about the person or thing that it names."""
+
+from dataclasses import dataclass, field
+from functools import cache
+
+from tempgraph.extract.participants import phrase_span
+from tempgraph.languages import Table, Words, load
+from tempgraph.tree import Word
+
+PERSON, ORGANISATION = "person", "organisation"
+_NAME_PARTS = ("flat", "compound", "nummod", "amod")
+_MODIFIERS = ("compound", "amod", "nmod", "nummod")
+
+
+class Pronoun(Table):
+    forms: Words
+    gender: str | None = None
+    kind: str | None = None
+    plural: bool = False
+
+
+class Kind(Table):
+    general: Words
+    members: Words
+
+
+class ReferentTable(Table):
+    """The schema of a language's `referents.toml`."""
+
+    definite: Words
+    novelty: Words
+    speaker_pronouns: Words
+    name_extras: Words
+    honorifics: Words
+    impersonal_verbs: Words
+    masculine: Words
+    feminine: Words
+    person_endings: Words
+    pronouns: dict[str, Pronoun]
+    kinds: dict[str, Kind]
+    has_gender: bool = False
+    drops_subjects: bool = False
+
+
+class Vocabulary:
+    """A language's table, turned round for looking words up."""
+
+    def __init__(self, table: ReferentTable) -> None:
+        self.table = table
+        self.pronouns = {form: each for each in table.pronouns.values() for form in each.forms}
+        self.genders = dict.fromkeys(table.masculine, "Masc") | dict.fromkeys(table.feminine, "Fem")
+        self.general = {noun: name for name, kind in table.kinds.items() for noun in kind.general}
+        self.kinds = dict.fromkeys([*self.genders, *table.honorifics], PERSON) | self.general
+        self.kinds |= {noun: name for name, kind in table.kinds.items() for noun in kind.members}
+        self.person_endings = tuple(table.person_endings)
+
+
+@cache
+def load_vocabulary(language: str) -> Vocabulary:
+    return Vocabulary(load(language, "referents", ReferentTable))
+
+
+@dataclass(slots=True, eq=False)
+class Entity:
+    """Someone or something that the text speaks of. `head` is of the phrase that names it best."""
+
+    head: Word
+    name: tuple[str, ...] = ()
+    name_span: tuple[int, int] = (0, 0)
+    is_listlike: bool = False
+    """Whether the name's words stand side by side, as a person's do, with none as its head."""
+    nouns: list[Word] = field(default_factory=list)
+    modifiers: set[str] = field(default_factory=set)
+    kind: str | None = None
+    gender: str | None = None
+    plural: bool = False
+    salience: float = 0.0
+    sentence: int = 0
+
+    def absorb(self, other: "Entity") -> None:
+        if len(other.name) > len(self.name):
+            self.head, self.name, self.name_span = other.head, other.name, other.name_span
+            self.is_listlike = other.is_listlike
+        known = {noun.lemma for noun in self.nouns}
+        self.nouns += [noun for noun in other.nouns if noun.lemma not in known]
+        self.modifiers |= other.modifiers
+        self.kind, self.gender = self.kind or other.kind, self.gender or other.gender
+
+    def full_name(self, text: str) -> str:
+        return " ".join(text[slice(*self.name_span if self.name else phrase_span(self.head))].split())
+
+    def description(self, text: str) -> str:
+        """Each noun that it has been called, with that noun's modifiers."""
+        spans = []
+        for noun in self.nouns:
+            parts = [noun, *(c for c in noun.dependents("compound", "amod") if c.tag != "DET")]
+            spans.append((min(phrase_span(w)[0] if w is not noun else w.start for w in parts),
+                          max(w.end for w in parts)))  # fmt: skip
+        return "; ".join(" ".join(text[start:end].split()) for start, end in spans)
+
+
+def is_mention(word: Word) -> bool:
+    """Whether the noun heads a phrase, and is no title, apposition or part of a name."""
+    if word.relation in ("flat", "compound", "fixed") or word.label == "nmod:desc":
+        return False
+    return word.head is None or _apposition(word.head) is not word
+
+
+def _apposition(word: Word) -> Word | None:
+    """The name beside a noun, or the noun beside a name."""
+    if word.tag in ("NOUN", "PROPN"):
+        for child in word.children:
+            is_beside = child.relation == "appos" or (child.relation == "flat" and word.tag == "NOUN")
+            if is_beside and child.tag == ("NOUN" if word.tag == "PROPN" else "PROPN"):
+                return child
+    return None
+
+
+def read_entity(head: Word, vocabulary: Vocabulary) -> Entity:
+    entity = Entity(head)
+    beside = _apposition(head)
+    for word in (head, beside) if beside else (head,):
+        (_add_name if word.tag == "PROPN" else _add_noun)(entity, word, vocabulary)
+    is_company = entity.name and entity.kind != PERSON and not entity.nouns
+    entity.plural = head.features.get("Number") == "Plur" and not is_company
+    if vocabulary.table.has_gender:
+        article = head.dependent("det")
+        is_sure = article or head.tag == "NOUN"
+        entity.gender = (article or head).features.get("Gender") if is_sure else entity.gender
+    return entity
+
+
+def _add_noun(entity: Entity, noun: Word, vocabulary: Vocabulary) -> None:
+    lemma = noun.lemma.lower()
+    if lemma not in vocabulary.table.honorifics:
+        entity.nouns.append(noun)
+    is_person = lemma.endswith(vocabulary.person_endings)
+    entity.kind = vocabulary.kinds.get(lemma) or entity.kind or (PERSON if is_person else None)
+    entity.gender = entity.gender or vocabulary.genders.get(lemma)
+    for child in noun.children:
+        if child.relation in _MODIFIERS and child.tag != "PRON":
+            entity.modifiers.update(w.lemma.lower() for w in (child, *child.dependents(*_NAME_PARTS)))
+
+
+def _add_name(entity: Entity, head: Word, vocabulary: Vocabulary) -> None:
+    table = vocabulary.table
+    words = _name_words(head)
+    titles = [c for c in head.children if c.label == "nmod:desc" or c.tag == "NOUN"]
+    titles = [c for c in titles if c.index < head.index and c not in words and not c.markers()]
+    # A parser may take a title for the start of the name: "President Paul Devane".
+    while len(words) > 1 and _is_title(words[0].form.lower(), vocabulary):
+        titles.append(words.pop(0))
+    for title in titles:
+        _add_noun(entity, title, vocabulary)
+    forms = [word.form.lower() for word in words]
+    entity.name = tuple(form for form in forms if form not in table.name_extras) or tuple(forms)
+    entity.name_span = words[0].start, words[-1].end
+    entity.is_listlike = head.dependent("flat") is not None
+    kinds = [vocabulary.kinds.get(form) for form in forms]
+    if thing := next((kind for kind in reversed(kinds) if kind and kind != PERSON), None):
+        entity.kind = entity.kind or thing
+        entity.modifiers.update(forms)
+    elif forms[0] in vocabulary.genders and head.dependent("compound") is None:
+        entity.kind = entity.kind or PERSON
+        entity.gender = entity.gender or vocabulary.genders[forms[0]]
+
+
+def _is_title(form: str, vocabulary: Vocabulary) -> bool:
+    table = vocabulary.table
+    return form in table.honorifics or (form in table.kinds[PERSON].members and form != "general")
+
+
+def _name_words(head: Word) -> list[Word]:
+    words = [head]
+    for child in head.children:
+        is_part = child.relation in _NAME_PARTS and (child.form[0].isupper() or child.tag == "NUM")
+        if is_part or (child.label == "nmod:desc" and child.index > head.index):
+            words += _name_words(child)
+    return sorted(words, key=lambda word: word.index)
