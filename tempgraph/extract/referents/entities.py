@@ -81,21 +81,23 @@ class Entity:
         if len(other.name) > len(self.name):
             self.head, self.name, self.name_span = other.head, other.name, other.name_span
             self.is_listlike = other.is_listlike
-        known = {noun.lemma for noun in self.nouns}
-        self.nouns += [noun for noun in other.nouns if noun.lemma not in known]
+        known = {noun.lemma.lower() for noun in self.nouns}
+        self.nouns += [noun for noun in other.nouns if noun.lemma.lower() not in known]
         self.modifiers |= other.modifiers
         self.kind, self.gender = self.kind or other.kind, self.gender or other.gender
 
     def full_name(self, text: str) -> str:
-        return " ".join(text[slice(*self.name_span if self.name else phrase_span(self.head))].split())
+        start, end = self.name_span if self.name else phrase_span(self.head)
+        ends = [c.start for c in self.head.dependents("case") if c.index > self.head.index]
+        return " ".join(text[start : min([end, *ends])].split())
 
     def description(self, text: str) -> str:
         """Each noun that it has been called, with that noun's modifiers."""
         spans = []
         for noun in self.nouns:
             parts = [noun, *(c for c in noun.dependents("compound", "amod") if c.tag != "DET")]
-            spans.append((min(phrase_span(w)[0] if w is not noun else w.start for w in parts),
-                          max(w.end for w in parts)))  # fmt: skip
+            start = min(noun.start if w is noun else phrase_span(w)[0] for w in parts)
+            spans.append((start, max(w.end for w in parts)))
         return "; ".join(" ".join(text[start:end].split()) for start, end in spans)
 
 
@@ -110,8 +112,11 @@ def _apposition(word: Word) -> Word | None:
     """The name beside a noun, or the noun beside a name."""
     if word.tag in ("NOUN", "PROPN"):
         for child in word.children:
-            is_beside = child.relation == "appos" or (child.relation == "flat" and word.tag == "NOUN")
-            if is_beside and child.tag == ("NOUN" if word.tag == "PROPN" else "PROPN"):
+            is_beside = child.relation == "appos" or (
+                child.relation == "flat" and word.tag == "NOUN"
+            )
+            is_other = child.tag == ("NOUN" if word.tag == "PROPN" else "PROPN")
+            if is_beside and is_other and not child.dependent("case"):
                 return child
     return None
 
@@ -120,7 +125,8 @@ def read_entity(head: Word, vocabulary: Vocabulary) -> Entity:
     entity = Entity(head)
     beside = _apposition(head)
     for word in (head, beside) if beside else (head,):
-        (_add_name if word.tag == "PROPN" else _add_noun)(entity, word, vocabulary)
+        is_name = word.tag == "PROPN" and not word.form.islower()
+        (_add_name if is_name else _add_noun)(entity, word, vocabulary)
     is_company = entity.name and entity.kind != PERSON and not entity.nouns
     entity.plural = head.features.get("Number") == "Plur" and not is_company
     if vocabulary.table.has_gender:
@@ -139,17 +145,23 @@ def _add_noun(entity: Entity, noun: Word, vocabulary: Vocabulary) -> None:
     entity.gender = entity.gender or vocabulary.genders.get(lemma)
     for child in noun.children:
         if child.relation in _MODIFIERS and child.tag != "PRON":
-            entity.modifiers.update(w.lemma.lower() for w in (child, *child.dependents(*_NAME_PARTS)))
+            entity.modifiers.update(
+                w.lemma.lower() for w in (child, *child.dependents(*_NAME_PARTS))
+            )
 
 
 def _add_name(entity: Entity, head: Word, vocabulary: Vocabulary) -> None:
     table = vocabulary.table
     words = _name_words(head)
-    titles = [c for c in head.children if c.label == "nmod:desc" or c.tag == "NOUN"]
-    titles = [c for c in titles if c.index < head.index and c not in words and not c.markers()]
+    titles = [
+        c
+        for c in head.children
+        if (c.label == "nmod:desc" or c.tag == "NOUN") and c.index < head.index
+        if c not in words and not c.markers()
+    ]
     # A parser may take a title for the start of the name: "President Paul Devane".
-    while len(words) > 1 and _is_title(words[0].form.lower(), vocabulary):
-        titles.append(words.pop(0))
+    last = max((n for n, w in enumerate(words[:-1]) if _is_title(w, head, vocabulary)), default=-1)
+    titles, words = titles + words[: last + 1][-1:], words[last + 1 :]
     for title in titles:
         _add_noun(entity, title, vocabulary)
     forms = [word.form.lower() for word in words]
@@ -165,15 +177,17 @@ def _add_name(entity: Entity, head: Word, vocabulary: Vocabulary) -> None:
         entity.gender = entity.gender or vocabulary.genders[forms[0]]
 
 
-def _is_title(form: str, vocabulary: Vocabulary) -> bool:
-    table = vocabulary.table
-    return form in table.honorifics or (form in table.kinds[PERSON].members and form != "general")
+def _is_title(word: Word, head: Word, vocabulary: Vocabulary) -> bool:
+    form, table = word.form.lower(), vocabulary.table
+    is_personal = head.dependent("flat") is not None
+    return form in table.honorifics or (is_personal and form in table.kinds[PERSON].members)
 
 
 def _name_words(head: Word) -> list[Word]:
     words = [head]
     for child in head.children:
-        is_part = child.relation in _NAME_PARTS and (child.form[0].isupper() or child.tag == "NUM")
+        is_part = child.relation in _NAME_PARTS and not child.form.islower()
+        is_part &= child.relation == "flat" or child.tag in ("PROPN", "NUM", "ADJ")
         if is_part or (child.label == "nmod:desc" and child.index > head.index):
             words += _name_words(child)
     return sorted(words, key=lambda word: word.index)

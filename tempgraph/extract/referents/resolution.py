@@ -5,7 +5,7 @@ is resolved only when one candidate clearly leads.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -21,6 +21,7 @@ from tempgraph.extract.referents.entities import (
     load_vocabulary,
     read_entity,
 )
+from tempgraph.languages import Words
 from tempgraph.tree import Sentence, Word
 
 _WEIGHTS = {"nsubj": 0.8, "obj": 0.45, "iobj": 0.45, "obl": 0.25}
@@ -30,17 +31,22 @@ _LEAD = 1.3
 _REMEMBERED = 3
 """Sentences for which an entity stays in reach of a pronoun."""
 _NAMESAKES = 8
-_DROPPED = Pronoun(forms=frozenset())  # type: ignore[arg-type]
+_DROPPED = Pronoun(forms=Words())
 
 
 def resolve_referents(
-    text: str, sentences: Sequence[Sentence], events: Mapping[Word, Event], language: str
+    text: str,
+    sentences: Sequence[Sentence],
+    events: Mapping[Word, Event],
+    language: str,
+    time_words: Container[Word],
 ) -> None:
     """Fill in each participant's `referent` and `description`, and restore dropped subjects."""
-    reader = _Reader(language)
+    reader = _Reader(language, time_words)
     for sentence in sentences:
         reader.read(sentence)
     by_start = {word.start: entity for word, entity in reader.entities.items()}
+    pronouns = {word.start for word in reader.entities if word.tag in ("PRON", "DET")}
     labels: dict[Entity, tuple[str, str]] = {}
     for word, event in events.items():
         if dropped := reader.dropped_subject(word, text):
@@ -49,14 +55,17 @@ def resolve_referents(
             if entity := by_start.get(participant.head_start):
                 if entity not in labels:
                     labels[entity] = entity.full_name(text), entity.description(text)
-                _label(participant, entity, *labels[entity])
+                is_later = entity.head.start < participant.start
+                is_fuller = bool(entity.name or (entity.modifiers and is_later))
+                is_fuller |= participant.head_start in pronouns
+                _label(participant, *labels[entity], is_fuller)
 
 
-def _label(participant: Participant, entity: Entity, name: str, description: str) -> None:
+def _label(participant: Participant, name: str, description: str, is_fuller: bool) -> None:
     own = " ".join(participant.text.lower().split())
-    if name.lower() not in own and (entity.name or entity.head.start != participant.head_start):
+    if is_fuller and name.lower() not in own:
         participant.referent = name
-    said = f"{own} {name.lower()}"
+    said = f"{own} {participant.referent or ''}".lower()
     participant.description = (
         "; ".join(part for part in description.split("; ") if part.lower() not in said) or None
     )
@@ -65,7 +74,8 @@ def _label(participant: Participant, entity: Entity, name: str, description: str
 class _Reader:
     """Follows the entities through a text."""
 
-    def __init__(self, language: str) -> None:
+    def __init__(self, language: str, time_words: Container[Word]) -> None:
+        self._time_words = time_words
         self._vocabulary, self._grammar = load_vocabulary(language), load_grammar(language)
         self._table = self._vocabulary.table
         self.entities: dict[Word, Entity] = {}
@@ -74,6 +84,7 @@ class _Reader:
         # Entities by each word of their name, by acronym, by noun and by kind.
         self._named: dict[str, list[Entity]] = defaultdict(list)
         self._called: dict[str, list[Entity]] = defaultdict(list)
+        self._protagonist: Entity | None = None
         self._sentence = 0
 
     def read(self, sentence: Sentence) -> None:
@@ -83,7 +94,9 @@ class _Reader:
         for word in sentence:
             tag, entity = word.tag, None
             if tag in ("NOUN", "PROPN"):
-                entity = self._noun(word) if is_mention(word) else None
+                entity = (
+                    self._noun(word) if word not in self._time_words and is_mention(word) else None
+                )
             elif tag == "PRON" or (tag == "DET" and word.features.get("PronType") == "Prs"):
                 if pronoun := self._vocabulary.pronouns.get(word.form.lower()):
                     entity = self._pronoun(word, pronoun)
@@ -112,14 +125,15 @@ class _Reader:
 
     def _noun(self, word: Word) -> Entity:
         new = read_entity(word, self._vocabulary)
-        old = self._namesake(new) if new.name else self._described(new, word)
-        if word.dependent("cop") and (holder := word.dependent("nsubj")) and not new.name:
-            old = self.entities.get(holder) if not word.markers() else old
-            is_negated = any(c.lemma in self._grammar.negators for c in word.children)
-            old = old if old and old.name and not is_negated and not word.dependent("aux") else None
+        if new.name:
+            old = self._namesake(new)
+        else:
+            old = self._said_to_be(word) if word.dependent("cop") else self._described(new, word)
         if old:
             old.absorb(new)
         entity = old or new
+        if entity.name and (entity.kind == PERSON or (entity.is_listlike and not entity.kind)):
+            self._protagonist = self._protagonist or entity
         keys = [*new.name, "".join(part[0] for part in new.name) if len(new.name) > 2 else ""]
         for index, names in (
             (self._named, keys),
@@ -129,6 +143,14 @@ class _Reader:
                 if entity not in (namesakes := index[name]):
                     namesakes[:] = *namesakes[1 - _NAMESAKES :], entity
         return entity
+
+    def _said_to_be(self, noun: Word) -> Entity | None:
+        """The named subject of "Paul is the minister"."""
+        holder = noun.dependent("nsubj")
+        entity = self.entities.get(holder) if holder else None
+        if not (holder and entity and entity.name) or noun.dependent("case", "aux", "advmod"):
+            return None
+        return entity if holder.tag == "PROPN" or entity.kind == PERSON else None
 
     def _namesake(self, new: Entity) -> Entity | None:
         others = dict.fromkeys(e for part in (new.name[0], new.name[-1]) for e in self._named[part])
@@ -147,14 +169,18 @@ class _Reader:
             return False
         if size == 1 and short.head.form.isupper() and short.name[0] not in long.name:
             return True
-        if any(char.isdigit() for part in long.name for char in part):
-            return False
-        if long.kind == PERSON or (long.is_listlike and long.kind is None):
+        is_worded = not any(map(str.isdigit, "".join(long.name)))
+        if is_worded and (long.kind == PERSON or (long.is_listlike and long.kind is None)):
             return set(short.name) < set(long.name)
         # "Norvik" for "Norvik Foods", but not "Marlwick" for "Marlwick Council" after "in".
         is_place = not self._grammar.place_markers.isdisjoint(short.head.markers())
-        edge = long.name[-size:] if long.is_listlike else long.name[:size]
-        return short.name == edge and not is_place and long.kind in (None, ORGANISATION)
+        is_prefix = short.name == long.name[:size] and is_worded
+        if long.kind == ORGANISATION and not is_place:
+            return is_prefix or (long.is_listlike and short.name == long.name[-size:])
+        if short.head.dependent("det"):
+            # "The Dreamliner" for "the Boeing Dreamliner".
+            return short.name == long.name[-size:]
+        return is_prefix and size == 1 and not is_place and not long.head.dependent("det")
 
     def _described(self, new: Entity, word: Word) -> Entity | None:
         article = word.dependent("det")
@@ -168,16 +194,21 @@ class _Reader:
             for e in self._called[lemma]
             if e.plural == new.plural and new.modifiers <= {*e.modifiers, *e.name}
         ]
-        if not fitting and not new.plural and not new.modifiers:
-            fitting = self._of_its_kind(lemma)
+        is_general = self._vocabulary.general.get(lemma) == ORGANISATION
+        if (is_general or not fitting) and not new.plural and not new.modifiers:
+            fitting = list(dict.fromkeys([*fitting, *self._of_its_kind(new, lemma)]))
         return self._leader((self._salience(e), e) for e in fitting if not self._binds(word, e))
 
-    def _of_its_kind(self, lemma: str) -> list[Entity]:
+    def _of_its_kind(self, new: Entity, lemma: str) -> list[Entity]:
         """What "the company" or "the vessel" may stand for, though never called so."""
         named = [e for e in self._named[lemma] if e.kind != PERSON]
         kind = self._vocabulary.general.get(lemma)
         if named or not kind:
             return named
+        if kind == PERSON:
+            first = self._protagonist
+            is_free = first and all(n.lemma in self._vocabulary.general for n in first.nouns)
+            return [first] if first and is_free and not _clash(first.gender, new.gender) else []
         if kind != ORGANISATION:
             return [e for e in self._called[f"a {kind}"] if not e.plural]
         return [
@@ -206,16 +237,22 @@ class _Reader:
 
     def _fit(self, pronoun: Pronoun, entity: Entity) -> float:
         """How well the pronoun suits the entity. 0 rules it out."""
-        if pronoun.plural != entity.plural or _clash(pronoun.gender, entity.gender):
-            return 0
         is_person = entity.kind == PERSON
         may_be = entity.kind is None and bool(entity.name)
+        if pronoun.plural and not entity.plural and not self._table.has_gender:
+            # "Acme said they would".
+            is_body = entity.kind == ORGANISATION or (may_be and not entity.is_listlike)
+            return is_body and entity.sentence == self._sentence and entity.salience > 0.7
+        if pronoun.plural != entity.plural or _clash(pronoun.gender, entity.gender):
+            return 0
+        if pronoun.kind == PERSON and entity.gender:
+            return 2 * is_person
         if pronoun.kind == PERSON:
             is_bare = may_be and entity.head.relation in ("nsubj", "obj")
             return 1 if is_person or (may_be and entity.is_listlike) else 0.5 * is_bare
         if pronoun.kind == "thing":
             return 0 if is_person else 0.3 if may_be and entity.is_listlike else 1
-        return 2 if is_person else 1.5 if entity.name else 1
+        return 2.5 if is_person else 1.5 if entity.name else 1
 
     def _binds(self, word: Word, entity: Entity) -> bool:
         """Whether the phrase cannot be the entity, as "him" is not Paul in "Paul saw him"."""
