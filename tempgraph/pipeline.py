@@ -23,6 +23,7 @@ from tempgraph.extract.model import SHIPPED_MODEL, load_model
 from tempgraph.extract.ordering import Ordering
 from tempgraph.extract.participants import participants
 from tempgraph.extract.reading import Reading
+from tempgraph.extract.referents.resolution import resolve_referents
 from tempgraph.extract.sentences import split_sentences
 from tempgraph.extract.times import timex
 from tempgraph.extract.times.anchoring import Resolver
@@ -102,6 +103,7 @@ class Pipeline:
         document.events = sorted(events.values(), key=lambda event: event.start)
         timex.anchor_on_events(resolved, document.times, events)
         add_clauses(events.items(), text, grammar, time_words)
+        resolve_referents(text, reading.sentences, events, language, time_words)
         stances = _stances(document, reading, events, times)
         document.links = subordination_links(events, reading, stances)
         settle_statuses(list(events.items()), document.links, reading, stances)
@@ -154,6 +156,7 @@ def _complete(document: Document, reading: Reading) -> None:
             event.participants = participants(word, document.text, grammar, time_words)
             events.append((word, event))
     add_clauses(events, document.text, grammar, time_words)
+    resolve_referents(document.text, reading.sentences, dict(events), document.language, time_words)
     stances = _stances(document, reading, dict(events), time_words)
     settle_statuses(events, document.links, reading, stances)
     defer_to_annotations(document, grammar)
