@@ -63,6 +63,9 @@ def values(text, date=TODAY, **options):
         ("The governor signed the bill Monday.", "2021-06-14"),
         ("He was freed one year after he was jailed.", "P1Y"),
         ("O corte aconteceu um dia depois de um anúncio.", "P1D"),
+        ("The board has set 10 July as the deadline.", "2021-07-10"),
+        ("It expects to report a loss for the first quarter.", "2021-Q1"),
+        ("Uma instituição de 136 anos de idade fechou ontem.", "2021-06-14"),
         ("Rui Lopes, de 22 anos, foi detido ontem.", "2021-06-14"),
     ],
 )
@@ -80,6 +83,23 @@ def test_value(text, expected):
 )
 def test_not_a_time(language, text):
     assert values(text, language=language) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "extent"),
+    [
+        ("The two-week strike is over.", "two-week"),
+        ("He was seen in the weeks before she died.", "the weeks"),
+        ("Eles esperaram pelo menos 30 dias.", "pelo menos 30 dias"),
+    ],
+)
+def test_extent(text, extent):
+    assert [time.text for time in tempgraph.analyze(text).times] == [extent]
+
+
+def test_a_time_that_no_rule_reads_has_an_unknown_value():
+    (time,) = tempgraph.analyze("The troops stayed for a fairly lengthy period.").times
+    assert (time.type, time.value) == ("DURATION", "PXX")
 
 
 def test_attributes():
@@ -102,6 +122,8 @@ def test_attributes():
         ("The mill closed. Nine days later it burned.", None, "P9D"),
         ("The vote took place on 5 May. A week before the vote, he quit.", "t1", "-P1W"),
         ("A fábrica fechou a 3 de maio. Duas horas e meia antes, ardeu.", "t1", "-PT2H30M"),
+        ("He quit a week before the vote.", "e2", "-P1W"),
+        ("He was ill for two days after the vote.", None, None),
         ("The mill closed yesterday.", "t0", "-P1D"),
         ("The mill closed last Friday.", "t0", None),
     ],

@@ -95,7 +95,7 @@ class Resolver:
         if not e.is_point or e.has_year:
             return NOWHERE
         previous = self._reading.words[max(phrase.words[0].index - 1, 0)].form.lower()
-        side = leaning(phrase.head, previous, self._grammar, self._lexicon, self._table)
+        side = leaning(phrase, previous, self._grammar, self._lexicon, self._table)
         today = Anchor(DOCUMENT_DATE, self._today, side)
         if e.short_year is not None or e.short_decade:
             is_current = self._today and not self._is_narrative
@@ -124,7 +124,10 @@ class Resolver:
 
     def _news_anchor(self, phrase: Phrase, unit: str, today: Anchor) -> Anchor:
         e, mentions = phrase.expression, self._mentions
-        quarter = mentions.last(lambda point: point.grain == "quarter") if e.anchor else None
+        is_open = today.leaning in ("future", "onward")
+        quarter = (
+            mentions.last(lambda point: self._is_quarter(point, is_open)) if e.anchor else None
+        )
         if e.anchor == "same":
             if unit != "quarter" or self._today is None:
                 return today
@@ -153,6 +156,11 @@ class Resolver:
         if not (e.anchor or e.cycle or e.unit) and (last := mentions.context("day")):
             return last if last.point is None or last.point.is_within("day") else today
         return today
+
+    def _is_quarter(self, point: Point, may_be_open: bool) -> bool:
+        """Whether "the quarter" can mean this time. One told of in the past is over."""
+        today = self._today and self._today._replace(grain="quarter").value()
+        return point.grain == "quarter" and (may_be_open or not today or point.value() < today)
 
     def _near(self, phrase: Phrase) -> Anchor | None:
         """The last time mentioned, if it is in the same sentence."""

@@ -57,6 +57,7 @@ class TimeWords(Table):
     age_markers: Words = Words()
     aside_markers: Words = Words()
     length_markers: Words = Words()
+    time_nouns: Words = Words()
     governed: Words = Words()
     forward_words: Words = Words()
     begin_markers: Words = Words()

@@ -4,28 +4,34 @@ from tempgraph.extract.grammar import Grammar, verb_group
 from tempgraph.extract.modality.complements import Lexicon
 from tempgraph.extract.times.chart import TimeWords
 from tempgraph.extract.times.evaluate import Leaning
-from tempgraph.tree import Word
+from tempgraph.extract.times.phrases import Phrase
 
 
 def leaning(
-    head: Word, previous: str, grammar: Grammar, lexicon: Lexicon, table: TimeWords
+    phrase: Phrase, previous: str, grammar: Grammar, lexicon: Lexicon, table: TimeWords
 ) -> Leaning:
-    """The side of the document date on which the time that hangs by `head` lies.
+    """The side of the document date on which the phrase's time lies.
 
     `previous` is the word before the time.
     """
+    head, e = phrase.head, phrase.expression
     if not table.aside_markers.isdisjoint(head.markers()):
         return "past"
     looks_ahead = not table.later_markers.isdisjoint([previous, *head.markers()])
     # A noun's own time, or that of a purpose, need not be the main verb's.
     is_direct = head.relation in ("obl", "advmod", "nsubj", "root")
+    # Results are "for" a quarter that is over, and belong to their verb's time.
+    is_accounted = bool(e.quarter or e.half)
+    looks_ahead &= not is_accounted
     below, is_intended = head, False
     for word in (head, *head.ancestors()):
         group = verb_group(word, grammar)
         is_forward = word.lemma in table.forward_words and word is not head
         if is_forward and (looks_ahead or below.relation == "xcomp" or word.tag == "ADJ"):
             is_current = group.tense not in ("PAST", "PASTPART")
-            return "future" if is_current and is_direct else "onward"
+            return "future" if is_current and is_direct and not is_accounted else "onward"
+        # "Set 10 June as the deadline": a setting is not dated by a day nearly a year ago.
+        is_intended |= is_forward and e.cycle == "year"
         # What was hoped for or ordered lies ahead of the hoping.
         is_intended |= (
             lexicon.effect(below, grammar) == "intend"
@@ -40,7 +46,7 @@ def leaning(
         if group.is_past:
             if looks_ahead or is_intended:
                 return "onward"
-            return "past" if is_direct else "nearest"
+            return "past" if is_direct or is_accounted else "nearest"
         if group.tense == "PRESENT":
             return "onward" if is_direct else "nearest"
         if word is not head:

@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from msgspec.structs import replace
-
 from tempgraph.extract.events import load_blend
 from tempgraph.extract.reading import Reading
 from tempgraph.extract.times.chart import Parse, TimeGrammar, key, load_time_grammar
 from tempgraph.extract.times.expression import Expression
 from tempgraph.extract.times.lexer import LEXEME
 from tempgraph.extract.times.locales import Locale, order_shown, settle_order
+from tempgraph.extract.times.spans import sure_spans
 from tempgraph.tree import Word
 
 _SUPPORT = 0.5
-_EDGE_SUPPORT = 0.3
+# "Now" is as often a word of argument, which the encoder is sure of: "now, listen", "até agora".
+_REFERENCE_SUPPORT = 0.05
 # A run of time words is parsed in stretches, so that a table of figures costs no more than prose.
 _LONGEST_RUN = 40
 _GLUED_BEFORE = re.compile(r"(?:[$€£#§]\s?|\w|[A-Z]{2}[-/]|\d[/.,])$")
@@ -64,7 +64,7 @@ class _Finder:
     def __init__(self, text: str, reading: Reading, language: str) -> None:
         self._text, self._reading = text, reading
         self.grammar = load_time_grammar(language)
-        chances = reading.blended(load_blend(language).times)
+        self._chances = chances = reading.blended(load_blend(language).times)
         self._support: list[float] = (1 - chances[:, 0]).tolist()
         durations = [label.endswith("DURATION") for label in reading.model.labels["time"]]
         self._as_duration: list[float] = chances[:, durations].sum(axis=1).tolist()
@@ -82,12 +82,45 @@ class _Finder:
             phrase = self._phrase(lexemes[start].start(), lexemes[stop - 1].end(), expressions)
             if self._is_ruled_out(phrase):
                 taken.update(range(start, stop) if phrase.expression.length_unit else ())
-            elif self._is_credible(phrase) and not self._has_idle_edge(phrase, start, stop, spans):
+            elif self._is_credible(phrase) and not (
+                (start + 1, stop) in spans and _has_idle_edge(phrase)
+            ):
                 chosen.append(phrase)
                 taken.update(range(start, stop))
         for phrase in chosen:
             _drop_preposition(phrase)
         return sorted(chosen, key=lambda phrase: phrase.start)
+
+    def completed(self, phrases: list[Phrase]) -> list[Phrase]:
+        """The phrases, widened to the encoder's spans, with the spans that no rule reads."""
+        owners = {word: phrase for phrase in phrases for word in phrase.words}
+        unread = []
+        for words, kind in sure_spans(self._reading, self._chances):
+            more = [word for word in words if word not in owners]
+            if not more or words[-1].tag in ("ADP", "PUNCT"):
+                continue
+            span = Phrase(words[0].start, words[-1].end, Expression(unread=kind), words)
+            _drop_preposition(span)
+            own = next((owners[word] for word in words if word in owners), None)
+            names_time = any(map(self._names_time, more))
+            if own is None:
+                if names_time and span.words[1:] and not self._is_ruled_out(span):
+                    unread.append(span)
+            elif {*own.words, *more} == set(words) and not any(map(self._names_thing, more)):
+                own.start, own.end = min(own.start, span.start), max(own.end, span.end)
+                own.words = self._reading.words_in(own.start, own.end)
+                if names_time and own.expression.reference:
+                    # "The past three summers" is not "the past".
+                    own.expression = span.expression
+        return sorted([*phrases, *unread], key=lambda phrase: phrase.start)
+
+    def _names_time(self, word: Word) -> bool:
+        lemma = key(word.lemma)
+        return lemma in self.grammar.cores or lemma in self.grammar.table.time_nouns
+
+    def _names_thing(self, word: Word) -> bool:
+        is_noun = word.tag in ("NOUN", "PROPN", "VERB") and not self._names_time(word)
+        return is_noun or word.form.isdigit()
 
     def _phrase(self, start: int, end: int, expressions: list[Expression]) -> Phrase:
         words = self._reading.words_in(start, end)
@@ -149,6 +182,10 @@ class _Finder:
 
     def _is_name(self, phrase: Phrase) -> bool:
         word, *others = phrase.words
+        if all(w.tag == "PROPN" and self._support[w.index] < _SUPPORT for w in phrase.words):
+            # A title: "This Week", "High Noon".
+            if not (phrase.expression.cycle or phrase.expression.has_year):
+                return True
         if others or not word.form.istitle() or not phrase.expression.month:
             return False
         # Months are not thanked, and do not say things.
@@ -168,9 +205,8 @@ class _Finder:
             if governs or last.relation in ("case", "mark") or (e.offset and self._governs(last)):
                 return False
         is_homonym = last.form in self.grammar.table.homonyms and not (e.day or e.length)
-        return (e.sure and not is_homonym) or max(
-            self._support[w.index] for w in phrase.words
-        ) >= _SUPPORT
+        least = _SUPPORT if is_homonym or not e.sure else _REFERENCE_SUPPORT if e.reference else 0
+        return max(self._support[word.index] for word in phrase.words) >= least
 
     def _governs(self, side: Word) -> bool:
         """Whether the "after" of "a year after" has an object, whatever the parser made of it."""
@@ -178,19 +214,14 @@ class _Finder:
         governed = self.grammar.table.governed
         return any(word.tag in governed or word.lemma in governed for word in following)
 
-    def _has_idle_edge(
-        self, phrase: Phrase, start: int, stop: int, spans: dict[tuple[int, int], list[Expression]]
-    ) -> bool:
-        """Whether a first word that changes nothing is one that the encoder leaves out."""
-        first, last = phrase.words[0], phrase.words[-1]
-        return (
-            self._support[first.index] < _EDGE_SUPPORT
-            and self._support[last.index] >= _SUPPORT
-            and any(
-                replace(other, sure=False) == replace(phrase.expression, sure=False)
-                for other in spans.get((start + 1, stop), ())
-            )
-        )
+
+def _has_idle_edge(phrase: Phrase) -> bool:
+    """Whether the first word serves another: "the two-week strike", "paid over three years"."""
+    first, *rest = phrase.words
+    if first.relation == "case":
+        return phrase.expression.is_duration and len(phrase.head.markers()) == 1
+    is_determiner = first.relation == "det" or first.label == "nmod:poss"
+    return is_determiner and first.head not in rest
 
 
 def _drop_preposition(phrase: Phrase) -> None:
@@ -213,6 +244,7 @@ def find_phrases(text: str, reading: Reading, language: str, locale: Locale) -> 
         if parses
         for phrase in finder.choose(lexemes, parses)
     ]
+    phrases = finder.completed(phrases)
     day_first = locale.day_first
     if day_first is None:
         shown = order_shown(phrase.expression for phrase in phrases)
