@@ -1,5 +1,6 @@
 """Tense, aspect, polarity and modal auxiliary, read from a word's verb group."""
 
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -24,7 +25,7 @@ class Periphrasis(Table):
     modality: str | None = None
 
 
-class Grammar(Table):
+class Grammar(Table, eq=False):
     """The schema of a language's `grammar.toml`."""
 
     future_auxiliaries: Words
@@ -132,6 +133,8 @@ def periphrasis(word: Word, grammar: Grammar) -> Periphrasis | None:
     return None
 
 
+# Every stage asks about the same few words of a document.
+@lru_cache(maxsize=4096)
 def verb_group(word: Word, grammar: Grammar) -> VerbGroup:
     """The grammar of a verb, or of a noun, adjective or phrase with its copula."""
     if word.relation in ("cop", "case") and word.head is not None:

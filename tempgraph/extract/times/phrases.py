@@ -182,10 +182,10 @@ class _Finder:
 
     def _is_name(self, phrase: Phrase) -> bool:
         word, *others = phrase.words
-        if all(w.tag == "PROPN" and self._support[w.index] < _SUPPORT for w in phrase.words):
-            # A title: "This Week", "High Noon".
-            if not (phrase.expression.cycle or phrase.expression.has_year):
-                return True
+        is_title = all(w.tag == "PROPN" and self._support[w.index] < _SUPPORT for w in phrase.words)
+        if is_title and not (phrase.expression.cycle or phrase.expression.has_year):
+            # "This Week", "High Noon".
+            return True
         if others or not word.form.istitle() or not phrase.expression.month:
             return False
         # Months are not thanked, and do not say things.
