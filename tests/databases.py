@@ -22,6 +22,13 @@ def sql(location):
         yield connection
 
 
+def contents(location):
+    with sql(location) as connection:
+        tables = sqlalchemy.MetaData()
+        tables.reflect(connection)
+        return {n: connection.execute(t.select()).all() for n, t in tables.tables.items()}
+
+
 @pytest.fixture(params=["sqlite", "postgresql"])
 def store_location(request, tmp_path):
     if request.param == "sqlite":

@@ -1,5 +1,9 @@
 import json
+import os
 import re
+import subprocess
+import sys
+from contextlib import suppress
 
 import pytest
 
@@ -48,15 +52,42 @@ def test_json_has_the_documented_keys(run):
     }
 
 
-def test_a_result_depends_on_neither_its_company_nor_the_jobs(run, examples):
-    together = objects(run("analyze", examples, "--jobs", "2"))
-    assert together == objects(run("analyze", examples, "--jobs", "1"))
-    assert objects(run("analyze", examples / "wire.jsonl")) == together[3:]
+def test_listing_and_removing(run, examples):
+    run("ingest", examples / "wire.jsonl")
+    assert run("remove", "wire-0611", "nowhere").returncode == 1
+    assert run("remove", "wire-0902").stderr == "1 removed\n"
+    assert [entry["id"] for entry in objects(run("documents", "--json"))] == [
+        "wire-0611",
+        "wire-1015",
+    ]
+    assert re.match(r"2021-06-11 +en +\d+  wire-0611", run("documents").stdout)
+
+
+def test_piped_rows_with_named_columns(run):
+    rows = "Written;Body\n2021-06-15;The mill closed yesterday.\n"
+    options = ["--input-format", "csv", "--text-column", "body", "--date-column", "written"]
+    (document,) = objects(run("analyze", "-", *options, stdin=rows))
+    assert document["times"][0]["value"] == "2021-06-14"
+    assert "1 added" in run("ingest", "-", *options, stdin=rows).stderr
+
+
+def test_a_terminal_shows_a_bar_and_then_the_summary(examples, tmp_path):
+    ours, theirs = os.openpty()
+    line = [sys.executable, "-m", "tempgraph", "ingest", examples / "wire.jsonl"]
+    environment = os.environ | {"TERM": "xterm", "COLUMNS": "120"}
+    with subprocess.Popen(line, cwd=tmp_path, stderr=theirs, env=environment):
+        os.close(theirs)
+        shown = b""
+        with suppress(OSError):
+            while more := os.read(ours, 4096):
+                shown += more
+    os.close(ours)
+    assert re.search(rb"100%.*3 added, 0 replaced, 0 unchanged, 0 failed; ", shown, re.DOTALL)
 
 
 def test_bad_inputs_are_named_and_the_rest_go_on(run, tmp_path):
     (tmp_path / "a.png").write_bytes(b"\x89PNG\r\n\x1a\n\x00")
-    (tmp_path / "b.html").write_text("<p>The mill closed.</p>")
+    (tmp_path / "b.xlsx").write_text("The mill closed.")
     lines = [
         '\ufeff{"Text": "It closed.", "ID": 7}',
         "",
@@ -64,11 +95,11 @@ def test_bad_inputs_are_named_and_the_rest_go_on(run, tmp_path):
         '{"text": "It sank.", "date": "soon"}',
     ]
     (tmp_path / "c.jsonl").write_bytes("\r".join(lines).encode())
-    result = run("analyze", "a.png", "b.html", "c.jsonl", "missing.txt")
+    result = run("analyze", "a.png", "b.xlsx", "c.jsonl", "missing.txt")
     assert ([document["id"] for document in objects(result)], result.returncode) == (["7"], 1)
     causes = [
         "a.png: not UTF-8",
-        "b.html: .html",
+        "b.xlsx: .xlsx files are not read; save it as .csv",
         "c.jsonl:3: not one JSON",
         "c.jsonl:4: its date",
         "missing.txt: No such",
@@ -102,7 +133,14 @@ def test_events_as_json_and_as_counts(run, archive):
 
 
 @pytest.mark.parametrize(
-    "arguments", [["events"], ["timeline", "-o", "a.html"], ["ingest", "nowhere"]]
+    "arguments",
+    [
+        ["events"],
+        ["timeline", "-o", "a.html"],
+        ["ingest", "nowhere"],
+        ["documents"],
+        ["remove", "a"],
+    ],
 )
 def test_a_mistake_makes_no_store(run, tmp_path, arguments):
     result = run(*arguments)

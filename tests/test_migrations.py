@@ -1,4 +1,5 @@
 """tests/stores holds a store of each format, beside its documents as that release gave them."""
+# ruff: noqa: F811
 
 import shutil
 import subprocess
@@ -10,7 +11,7 @@ import pytest
 import sqlalchemy
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from databases import sql, store_location  # noqa: F401
+from databases import contents, sql, store_location  # noqa: F401
 
 import tempgraph
 from tempgraph.store import database, schema
@@ -32,13 +33,6 @@ def copy_of(version, location):
             if rows := old.execute(table.select()).mappings().all():
                 new.execute(table.insert(), rows)
         new.exec_driver_sql("SELECT setval('documents_key_seq', max(key)) FROM documents")
-
-
-def contents(location):
-    with sql(location) as connection:
-        tables = sqlalchemy.MetaData()
-        tables.reflect(connection)
-        return {n: connection.execute(t.select()).all() for n, t in tables.tables.items()}
 
 
 @pytest.mark.parametrize("version", range(1, schema.FORMAT_VERSION))

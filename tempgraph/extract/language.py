@@ -57,6 +57,11 @@ def detect_language(text: str) -> str:
     return best
 
 
+def is_word(word: str) -> bool:
+    """Whether the dictionary of any supported language has the word."""
+    return any(listed_lemma(word, language) is not None for language in LANGUAGES)
+
+
 def _listed_words(words: list[str], language: str) -> int:
     return sum(listed_lemma(word, language) is not None for word in words)
 

@@ -1,163 +1,249 @@
-"""Paths to records: the texts to read, with what their files say about them."""
+"""Paths to records: which files there are, and which reader each one gets."""
 
-import json
+import os
 import re
 import sys
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import nullcontext
-from dataclasses import dataclass
-from io import TextIOWrapper
-from pathlib import Path
-from typing import BinaryIO
+from dataclasses import replace
+from io import BufferedReader, BytesIO
+from pathlib import Path, PurePosixPath
+from typing import cast
 
-from tempgraph.document import Document
 from tempgraph.errors import InputError
+from tempgraph.formats.records import (
+    MAX_FILE_BYTES,
+    Failure,
+    Origins,
+    Packed,
+    Record,
+    check_text,
+    decode,
+    is_encoding,
+    open_text,
+)
+from tempgraph.formats.tables import Table
 
-MAX_CHARACTERS = 5_000_000
-_MAX_BYTES = 100_000_000
-_JSON_LINES = (".jsonl", ".ndjson")
-_TIMEML = (".tml", ".xml", ".timeml")
-_UNREAD = ".csv .tsv .json .html .htm .pdf .doc .docx .odt .rtf .xls .xlsx .eml .conllu".split()
-_BINARY = re.compile("[\x00-\x08\x0e-\x19\ud800-\udfff]")
+__all__ = ["Failure", "Inputs", "Record", "check_text", "unpack"]
+
 STANDARD_INPUT = "-"
+SUFFIXES = {
+    "text": ".txt .text",
+    "markdown": ".md .markdown",
+    "html": ".html .htm .xhtml",
+    "pdf": ".pdf",
+    "docx": ".docx",
+    "eml": ".eml",
+    "mbox": ".mbox",
+    "jsonl": ".jsonl .ndjson",
+    "json": ".json",
+    "csv": ".csv .tsv",
+    "timeml": ".tml .timeml .xml",
+    "conllu": ".conllu",
+}
+_FORMATS = {suffix: name for name, suffixes in SUFFIXES.items() for suffix in suffixes.split()}
+_SAVE_AS = {
+    **dict.fromkeys((".doc", ".odt", ".rtf", ".pages"), ".docx"),
+    **dict.fromkeys((".xls", ".xlsx", ".ods", ".numbers"), ".csv"),
+    ".msg": ".eml",
+    ".pst": ".mbox",
+    ".mht": ".html",
+    ".mhtml": ".html",
+}
+# What editors and file managers leave beside people's files.
+_LITTER = re.compile(r"\..*|~\$.*|Thumbs\.db|desktop\.ini|__MACOSX", re.DOTALL)
+_NEW_DOCUMENT = re.compile(r"^# *newdoc\b(?: +id *= *(.*))?.*\n", re.MULTILINE)
 
 
-@dataclass(slots=True)
-class Record:
-    """One text. `origin` says where it lives, so that a store knows it when it comes again."""
+class Inputs:
+    """Files, folders and `-`. `columns` maps a record's fields to the columns that hold them."""
 
-    id: str
-    text: str
-    origin: str = ""
-    fingerprint: str = ""
-    date: str | None = None
-    language: str | None = None
-    title: str | None = None
-    annotated: Document | None = None
-    conllu: str | None = None
+    def __init__(
+        self,
+        paths: Iterable[str | Path],
+        input_format: str | None = None,
+        encoding: str | None = None,
+        columns: Mapping[str, str | None] | None = None,
+        *,
+        excluded: Collection[Path] = (),
+    ) -> None:
+        if input_format not in (None, *SUFFIXES):
+            raise InputError(f"unknown input format {input_format!r}; use {', '.join(SUFFIXES)}")
+        if encoding and not is_encoding(encoding):
+            raise InputError(f"unknown encoding {encoding!r}; use one such as windows-1252")
+        self._paths = [Path(path) for path in paths]
+        self._format, self._encoding, self._excluded = input_format, encoding or "utf-8", excluded
+        self._columns = {field: name for field, name in (columns or {}).items() if name}
 
-
-@dataclass(frozen=True, slots=True)
-class Failure:
-    """An input that could not be read, and why."""
-
-    id: str
-    cause: str
-
-    def __str__(self) -> str:
-        return f"{self.id}: {self.cause}"
-
-
-def check_text(text: str) -> None:
-    if not isinstance(text, str):
-        raise InputError(f"the text must be a string, not {type(text).__name__}")
-    if len(text) > MAX_CHARACTERS:
-        raise InputError(
-            f"{len(text):,} characters is over the limit of {MAX_CHARACTERS:,}; split it"
-        )
-    if found := _BINARY.search(text):
-        raise InputError(
-            f"not text: it has the code U+{ord(found[0]):04X} at character {found.start()}; "
-            "save it as UTF-8 text"
-        )
-
-
-def read_records(paths: Iterable[str | Path]) -> Iterator[Record | Failure]:
-    """The records of files, folders and `-`, in order. A bad one does not stop the rest."""
-    for path in map(Path, paths):
-        files = _files(path) if path.is_dir() else [path]
-        if not files:
-            yield Failure(path.as_posix(), "the folder has no files")
-        for file in files:
-            try:
-                yield from _read_file(file)
-            except OSError as error:
-                yield Failure(file.as_posix(), error.strerror or str(error))
-            except InputError as error:
-                yield Failure(file.as_posix(), str(error))
-
-
-def _files(folder: Path) -> list[Path]:
-    return sorted(
-        path
-        for path in folder.rglob("*")
-        if path.is_file() and not any(part[0] == "." for part in path.relative_to(folder).parts)
-    )
-
-
-def _read_file(path: Path) -> Iterator[Record | Failure]:
-    name, suffix = path.as_posix(), path.suffix.lower()
-    if suffix in _UNREAD:
-        raise InputError(f"{suffix} files are not read; give plain text, JSON Lines or TimeML")
-    is_piped = name == STANDARD_INPUT
-    origin = "" if is_piped else path.resolve().as_posix()
-    with nullcontext(sys.stdin.buffer) if is_piped else path.open("rb") as stream:
-        if suffix in _JSON_LINES:
-            yield from _json_lines(stream, name, origin)
-            return
-        data = stream.read(_MAX_BYTES + 1)
-    if len(data) > _MAX_BYTES:
-        raise InputError(f"the file is over the limit of {_MAX_BYTES:,} bytes; split it")
-    if suffix in _TIMEML:
-        from tempgraph.formats.timeml_in import read_timeml
-
-        document = read_timeml(data, name)
-        yield Record(name, document.text, origin, annotated=document)
-    else:
-        yield Record("stdin" if is_piped else name, _decode(data), origin)
-
-
-def _decode(data: bytes) -> str:
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InputError(
-            f"not UTF-8 text (byte {error.start} is 0x{error.object[error.start]:02x}); "
-            "if it is text, save it as UTF-8"
-        ) from error
-
-
-def _json_lines(stream: BinaryIO, name: str, origin: str) -> Iterator[Record | Failure]:
-    seen: Counter[str] = Counter()
-    # A bad byte is kept as a surrogate, so that it fails its own line and no other.
-    lines = TextIOWrapper(stream, encoding="utf-8-sig", errors="surrogateescape")
-    for number, line in enumerate(lines, 1):
-        try:
-            if line.strip():
-                record = _json_record(line)
-                # A record with no id is known by its text: lines move when a file is edited.
-                if record.id:
-                    seen[record.id] += 1
-                    record.origin = f"{origin}#{record.id}#{seen[record.id]}"
-                record.id = record.id or f"{name}:{number}"
+    def __iter__(self) -> Iterator[Record | Failure]:
+        """The records in order. A bad one does not stop the rest."""
+        read_bytes = 0
+        for file in self._files():
+            if isinstance(file, Failure):
+                yield file
+                continue
+            for record in self.read_file(file):
+                if isinstance(record, Record):
+                    record.read_bytes += read_bytes
                 yield record
+            read_bytes += _size(file)
+
+    def total_bytes(self) -> int:
+        return sum(_size(file) for file in self._files() if isinstance(file, Path))
+
+    def _files(self) -> Iterator[Path | Failure]:
+        for path in self._paths:
+            is_empty = True
+            for found in self._under(path, ()):
+                is_empty = False
+                yield found
+            if is_empty and path.is_dir():
+                yield Failure(_printable(path), "the folder has no files")
+
+    def _under(self, path: Path, outer: tuple[Path, ...]) -> Iterator[Path | Failure]:
+        place = Path(os.path.realpath(path))
+        if place in self._excluded or place in outer:
+            return
+        try:
+            if not path.is_dir():
+                # A pipe is read if it is named, but one that lies in a folder may never end.
+                yield from [path] if not outer or path.is_file() or not path.exists() else []
+                return
+            names = sorted(os.listdir(path))
+        except OSError as error:
+            yield Failure(_printable(path), error.strerror or str(error))
+            return
+        for name in names:
+            if not _LITTER.fullmatch(name):
+                yield from self._under(path / name, (*outer, place))
+
+    def read_file(self, path: Path) -> Iterator[Record | Failure]:
+        is_piped = str(path) == STANDARD_INPUT
+        name = "stdin" if is_piped else _printable(path)
+        try:
+            with nullcontext(sys.stdin.buffer) if is_piped else path.open("rb") as stream:
+                is_file = not is_piped and path.is_file()
+                origin = _printable(path.resolve()) if is_file else ""
+                kind = self._format or _format_of(name) or "text"
+                for record in self._read(cast(BufferedReader, stream), kind, name, origin):
+                    if isinstance(record, Record) and is_file:
+                        record.file, record.read_bytes = origin, stream.tell()
+                    yield record
+        except OSError as error:
+            yield Failure(name, error.strerror or str(error))
+        except (InputError, UnicodeError, RecursionError) as error:
+            yield Failure(name, str(error))
+
+    def _read(
+        self, stream: BufferedReader, kind: str, name: str, origin: str
+    ) -> Iterator[Record | Failure]:
+        table = Table(name, Origins(origin), self._columns)
+        if kind in ("jsonl", "csv"):
+            lines = open_text(stream, self._encoding)
+            yield from table.csv(lines) if kind == "csv" else table.json_lines(lines)
+        elif kind in ("eml", "mbox"):
+            yield from self._read_mail(stream, kind, name, origin)
+        elif kind == "timeml":
+            from tempgraph.formats.timeml_in import read_timeml
+
+            document = read_timeml(_whole(stream), name)
+            yield Record(name, document.text, origin, annotated=document)
+        elif kind == "conllu":
+            yield from _read_trees(decode(_whole(stream), self._encoding), name, origin)
+        elif kind == "json":
+            yield from table.json(decode(_whole(stream), self._encoding))
+        elif kind == "text":
+            yield Record(name, decode(_whole(stream), self._encoding), origin)
+        else:
+            yield Record(name, "", origin, packed=Packed(kind, _whole(stream), self._encoding))
+
+    def _read_mail(
+        self, stream: BufferedReader, kind: str, name: str, origin: str
+    ) -> Iterator[Record | Failure]:
+        from tempgraph.formats.mail import parse_message, read_message, split_mailbox
+
+        def attachment(data: bytes, name: str, origin: str) -> Iterator[Record | Failure] | None:
+            kind = _FORMATS.get(PurePosixPath(name.rpartition("#")[2]).suffix.lower())
+            if kind not in ("text", "markdown", "html", "pdf", "docx", "eml"):
+                return None
+            return self._read(BufferedReader(BytesIO(data)), kind, name, origin)
+
+        if kind == "eml":
+            message = parse_message(_whole(stream))
+            yield from read_message(message, name, origin, self._encoding, attachment)
+            return
+        origins = Origins(origin)
+        for number, message in enumerate(map(parse_message, split_mailbox(stream)), 1):
+            place = f"{name}:{number}", origins.of(str(message["message-id"] or ""))
+            try:
+                yield from read_message(message, *place, self._encoding, attachment)
+            except InputError as error:
+                yield Failure(place[0], str(error))
+
+
+def _format_of(name: str) -> str | None:
+    suffix = PurePosixPath(name).suffix.lower()
+    if suffix in _SAVE_AS:
+        raise InputError(f"{suffix} files are not read; save it as {_SAVE_AS[suffix]}")
+    return _FORMATS.get(suffix)
+
+
+def _printable(path: Path) -> str:
+    """The path as text, even if its name is in another encoding."""
+    return os.fsencode(path.as_posix()).decode(errors="backslashreplace")
+
+
+def _size(path: Path) -> int:
+    return os.path.getsize(path) if os.path.isfile(path) else 0
+
+
+def _whole(stream: BufferedReader) -> bytes:
+    data = b""
+    while len(data) <= MAX_FILE_BYTES and (more := stream.read(max(len(data), 1 << 16))):
+        data += more
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"the file is over the limit of {MAX_FILE_BYTES:,} bytes; split it")
+    return data
+
+
+def _read_trees(source: str, name: str, origin: str) -> Iterator[Record | Failure]:
+    """A CoNLL-U file is one document, or one for each `# newdoc`."""
+    from tempgraph.formats.conllu import read_conllu
+
+    parts = [None, *_NEW_DOCUMENT.split(re.sub("\r\n?", "\n", source))]
+    pairs: Iterable[tuple[str | None, str | None]] = zip(parts[::2], parts[1::2], strict=True)
+    trees = [((own or "").strip(), part) for own, part in pairs if part and "\t" in part]
+    if not trees:
+        raise InputError("not CoNLL-U: it has no rows of tab-separated columns")
+    origins = Origins(origin)
+    for number, (own, part) in enumerate(trees, 1):
+        is_whole = len(trees) == 1 and not own
+        label = own or (name if is_whole else f"{name}:{number}")
+        try:
+            place = origin if is_whole else origins.of(own)
+            yield Record(label, read_conllu(part).text, place, conllu=part)
         except InputError as error:
-            yield Failure(f"{name}:{number}", str(error))
+            yield Failure(label, str(error))
 
 
-def _json_record(line: str) -> Record:
-    try:
-        parsed = json.loads(line)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"not one JSON object on one line: {error}") from error
-    fields = (
-        {key.strip().lower(): v for key, v in parsed.items()} if isinstance(parsed, dict) else {}
-    )
-    if not isinstance(fields.get("text"), str):
-        raise InputError('each line must be a JSON object with a string under "text"')
-    optional = {}
-    for key in ("id", "date", "language", "title"):
-        value = fields.get(key)
-        if not isinstance(value, str | int | None):
-            raise InputError(f'"{key}" must be a string, not {json.dumps(value)[:40]}')
-        optional[key] = None if value is None else str(value).strip() or None
-        check_text(optional[key] or "")
-    check_text(fields["text"])
-    return Record(
-        optional["id"] or "",
-        fields["text"],
-        date=optional["date"],
-        language=optional["language"],
-        title=optional["title"],
-    )
+def unpack(record: Record, is_word: Callable[[str], bool]) -> Record:
+    """The record with the text out of its packed file, if it has one."""
+    packed = record.packed
+    if packed is None:
+        return record
+    from tempgraph.formats import markup
+
+    if packed.format == "pdf":
+        from tempgraph.formats.pdf import read_pdf
+
+        prose = read_pdf(packed.data, is_word)
+    elif packed.format == "html":
+        from tempgraph.formats.web_pages import read_web_page
+
+        prose = read_web_page(packed.data, packed.encoding)
+    elif packed.format == "docx":
+        prose = markup.read_word(packed.data)
+    else:
+        prose = markup.read_markdown(decode(packed.data, packed.encoding))
+    fields = prose._asdict() | {"warnings": [*record.warnings, *prose.warnings]}
+    return replace(record, packed=None, **fields)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any, get_args
 
 import msgspec
@@ -74,8 +75,10 @@ def parse_xml(data: str | bytes) -> _Element:
         root = etree.fromstring(data.encode() if isinstance(data, str) else data, parser)
     except etree.XMLSyntaxError as error:
         raise InputError(f"not well-formed XML: {error.msg}") from error
-    if (entity := next(root.iter(etree.Entity), None)) is not None:
-        raise InputError(f"the XML entity {entity.text} is not resolved; write its text in place")
+    # In an attribute, even this parser would give a declared entity's text.
+    definitions: Any = root.getroottree().docinfo.internalDTD
+    for entity in chain(root.iter(etree.Entity), definitions.entities() if definitions else ()):
+        raise InputError(f"the XML entity &{entity.name}; is not resolved; write its text in place")
     return root
 
 

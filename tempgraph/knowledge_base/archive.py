@@ -1,39 +1,19 @@
 """Filling a store, and its documents."""
 
-import hashlib
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from contextlib import closing
 from datetime import date as Date
 from pathlib import Path
 from typing import Self
 
-import msgspec
 from sqlalchemy import Connection
 
-from tempgraph.batch import read_all
 from tempgraph.document import Document
 from tempgraph.errors import InputError
-from tempgraph.formats.inputs import Failure, Record, read_records
-from tempgraph.store.database import Provenance, Store
+from tempgraph.formats.inputs import Failure, Inputs, Record
+from tempgraph.knowledge_base.ingestion import Changed, IngestReport
+from tempgraph.store.database import DocumentSummary, Store
 from tempgraph.store.entailed import Entailed
-
-
-@dataclass
-class IngestReport:
-    """What an ingest did. `warnings` maps each message to the documents that it concerns."""
-
-    added: int = 0
-    replaced: int = 0
-    unchanged: int = 0
-    events: int = 0
-    failures: list[Failure] = field(default_factory=list)
-    warnings: dict[str, list[str]] = field(default_factory=dict)
-
-    def __str__(self) -> str:
-        return (
-            f"{self.added} added, {self.replaced} replaced, {self.unchanged} unchanged, "
-            f"{len(self.failures)} failed; {self.events} events stored"
-        )
 
 
 def _entail(document: Document) -> Entailed:
@@ -70,7 +50,15 @@ class Archive:
         language: str | None = None,
         locale: str | None = None,
         model: str | Path | None = None,
+        parser: str | None = None,
+        input_format: str | None = None,
+        encoding: str | None = None,
+        text_column: str | None = None,
+        date_column: str | None = None,
+        id_column: str | None = None,
+        title_column: str | None = None,
         jobs: int | None = None,
+        scheduler: str | None = None,
         progress: Callable[[IngestReport], None] | None = None,
         strict: bool = True,
     ) -> IngestReport:
@@ -80,24 +68,43 @@ class Archive:
         off: then it is only listed in the report. `progress` is called after each document.
         """
         # Queries need no model, so they do not pay for loading its libraries.
-        from tempgraph.pipeline import Pipeline
+        from tempgraph.batch import Job, read_all
 
-        pipeline = Pipeline(date=date, language=language, locale=locale, model=model)
-        report = IngestReport()
-        records = read_records([paths] if isinstance(paths, str | Path) else paths)
-        for outcome in read_all(pipeline, self._new(records, pipeline.settings, report), jobs):
-            if isinstance(outcome, Failure):
-                report.failures.append(outcome)
-            else:
-                record, document = outcome
-                provenance = Provenance(record.origin, record.fingerprint)
-                written = self._store.write(document, provenance, amend=self._amend)
-                setattr(report, written, getattr(report, written) + 1)
-                report.events += len(document.events)
-                for warning in document.warnings:
-                    report.warnings.setdefault(warning, []).append(document.id)
+        inputs = Inputs(
+            [paths] if isinstance(paths, str | Path) else paths,
+            input_format,
+            encoding,
+            {"text": text_column, "date": date_column, "id": id_column, "title": title_column},
+            excluded=self._store.files(),
+        )
+        job = Job(date, language, locale, Path(model) if model else None, parser, entails=True)
+        changed = Changed(self._store, inputs, job.settings)
+        report = IngestReport(total_bytes=inputs.total_bytes() if progress else 0)
+
+        def count(record: Record, outcome: str = "unchanged") -> None:
+            setattr(report, outcome, getattr(report, outcome) + 1)
+            report.read_bytes = max(report.read_bytes, record.read_bytes)
             if progress:
                 progress(report)
+
+        with closing(read_all(job, changed.records(count), jobs, scheduler)) as outcomes:
+            for outcome in outcomes:
+                if isinstance(outcome, Failure):
+                    report.failures.append(outcome)
+                    continue
+                record, (document, entailed) = outcome
+                written = self._store.write(
+                    document,
+                    changed.provenance(record),
+                    replaces=changed.earlier_version(record),
+                    entailed=entailed,
+                    amend=self._amend,
+                )
+                if written != "unchanged":
+                    report.events += len(document.events)
+                    for warning in document.warnings:
+                        report.warnings.setdefault(warning, []).append(document.id)
+                count(record, written)
         if strict and report.failures:
             raise InputError("\n".join([f"{report}. Not read:", *map(str, report.failures)]))
         return report
@@ -106,21 +113,6 @@ class Archive:
         """What to store in place of a freshly read document, decided in the same transaction."""
         return None
 
-    def _new(
-        self, records: Iterable[Record | Failure], settings: str, report: IngestReport
-    ) -> Iterator[Record | Failure]:
-        for record in records:
-            if isinstance(record, Record):
-                parts = (record.text, record.date, record.language, record.title, record.annotated)
-                content = hashlib.sha256(msgspec.json.encode(parts)).hexdigest()
-                # Without a place of its own, a text is known by what it says.
-                record.origin = record.origin or content
-                record.fingerprint = hashlib.sha256((content + settings).encode()).hexdigest()
-                if self._store.has(record.origin, record.fingerprint):
-                    report.unchanged += 1
-                    continue
-            yield record
-
     def documents(self) -> list[str]:
         """The ids of the stored documents."""
         return self._store.ids()
@@ -128,3 +120,11 @@ class Archive:
     def document(self, name: str) -> Document:
         """A stored document, whole."""
         return self._store.read(name)
+
+    def catalogue(self) -> list[DocumentSummary]:
+        """Each document's id, date, language, title, number of events, model and file."""
+        return self._store.catalogue()
+
+    def remove(self, names: str | Iterable[str]) -> None:
+        """Remove documents by id: all of them, or none if one is not there."""
+        self._store.remove([names] if isinstance(names, str) else names)

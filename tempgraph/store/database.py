@@ -35,7 +35,7 @@ _READ_AT_ONCE = 100
 _documents = schema.documents
 _OWN_FIELDS = [name for name in Document.__struct_fields__ if name in _documents.c]
 # Building a statement costs more than running it, and these run for every document.
-_KNOWN = select(_documents.c.key, _documents.c.id, _documents.c.origin, _documents.c.fingerprint)
+_KNOWN = select(_documents.c["key", "id", "origin", "fingerprint", "file"])
 _AT_ORIGIN = _KNOWN.where(_documents.c.origin == bindparam("origin"))
 _WITH_ID = _KNOWN.where(_documents.c.id == bindparam("id"))
 _ADD = insert(_documents)
@@ -138,27 +138,35 @@ class Store(Database):
         with self._joining(connection) as connection:
             return changes_since(connection, since)
 
-    def has(self, origin: str, fingerprint: str) -> bool:
+    def has(self, provenance: Provenance) -> bool:
         """Whether this very input, from this origin, is stored."""
         with self.transaction() as connection:
-            old = connection.execute(_AT_ORIGIN, {"origin": origin}).first()
-            return old is not None and old.fingerprint == fingerprint
+            old = connection.execute(_AT_ORIGIN, {"origin": provenance.origin}).first()
+            return old is not None and old.fingerprint == provenance.fingerprint
+
+    def provenance(self, name: str) -> Provenance | None:
+        with self.transaction() as connection:
+            old = connection.execute(_WITH_ID, {"id": name}).first()
+            return Provenance(*old[2:]) if old else None
 
     def write(
         self,
         document: Document,
         provenance: Provenance,
         *,
+        replaces: str | None = None,
         entailed: Entailed | None = None,
         amend: Amend | None = None,
         connection: Connection | None = None,
     ) -> Outcome:
-        """Store the document in place of any from the same origin, settling its id.
+        """Store the document in place of any from its origin, or else from that in `replaces`.
 
-        `entailed` may be worked out beforehand, so that other writers need not wait for it.
+        It settles the id. `entailed` may be worked out beforehand, so that writers wait less.
         """
         with self._joining(connection, writes=True) as connection:
             old = connection.execute(_AT_ORIGIN, {"origin": provenance.origin}).first()
+            if replaces and not old:
+                old = connection.execute(_AT_ORIGIN, {"origin": replaces}).first()
             if old:
                 document.id = old.id
                 if old.fingerprint == provenance.fingerprint:

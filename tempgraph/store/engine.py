@@ -37,6 +37,7 @@ class Database:
                 raise StoreError(
                     f"there is no store at {self.name}; make one with `tempgraph ingest`"
                 )
+            self._path = Path(self.name).resolve()
             self._engine = self._connect()
         except (SQLAlchemyError, ImportError, ValueError, TypeError) as error:
             raise StoreError(f"cannot use that database URL: {error}") from error
@@ -55,6 +56,11 @@ class Database:
         if self.is_sqlite:
             sqlalchemy.event.listen(engine, "connect", _set_pragmas)
         return engine
+
+    def files(self) -> list[Path]:
+        """Where SQLite keeps the store. A process that opens one by itself drops SQLite's locks."""
+        suffixes = ("", "-wal", "-shm", "-journal") if self.is_sqlite else ()
+        return [Path(f"{self._path}{suffix}") for suffix in suffixes]
 
     def close(self) -> None:
         self._engine.dispose()

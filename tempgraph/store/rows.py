@@ -19,6 +19,7 @@ from tempgraph.store.sources import Speakers, source_words
 __all__ = ["Row", "event_from", "fetch", "part_rows", "read_documents", "search_words"]
 
 
+_NAMES = ("text", "referent", "description")
 # An index entry on PostgreSQL has a limit of size.
 _LONGEST_WORD = 100
 
@@ -40,7 +41,9 @@ def part_rows(document: Document, entailed: Entailed, key: int) -> dict[Table, l
     rows[schema.participants] = []
     starts = [start for start, _ in document.sentences]
     for position, row in enumerate(rows[schema.events]):
-        rows[schema.participants] += [p | {"event": position} for p in row.pop("participants")]
+        rows[schema.participants] += [
+            {"description": None, **p, "event": position} for p in row.pop("participants")
+        ]
         index = bisect_right(starts, row["start"]) - 1
         row["sentence_start"], row["sentence_end"] = document.sentences[index] if starts else (0, 0)
         row.setdefault("clause", [])
@@ -61,7 +64,7 @@ def part_rows(document: Document, entailed: Entailed, key: int) -> dict[Table, l
             "lemma": document.events[row["event"]].lemma,
         }
         for row in rows[schema.participants]
-        for word in sorted(search_words(f"{row['text']} {row['referent'] or ''}"))
+        for word in sorted(search_words(" ".join(row[name] or "" for name in _NAMES)))
     ]
     speakers = Speakers(document)
     rows[source_words] = [

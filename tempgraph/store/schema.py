@@ -90,7 +90,7 @@ participants = part(
     "participants",
     Column("event", Integer),
     *_span(),
-    *_texts("role referent"),
+    *_texts("role referent description"),
     Column("head_start", Integer),
     Column("head_end", Integer),
     Index("participants_by_event", "document", "event"),

@@ -21,7 +21,7 @@ def upgrade() -> None:
     )
     op.create_index("documents_by_revision", "documents", ["revision"])
     _extend("events", sa.Column("clause", sa.JSON, server_default="[]"))
-    _extend("participants", sa.Column("referent", sa.Text))
+    _extend("participants", sa.Column("referent", sa.Text), sa.Column("description", sa.Text))
     _extend("times", sa.Column("offset", sa.Text))
     _extend("signals")
     _extend("modals")
