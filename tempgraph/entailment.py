@@ -3,8 +3,8 @@
 import numpy as np
 
 from tempgraph.document import Document
-from tempgraph.reason.relations import RELATIONS
-from tempgraph.reason.table import Grid, graded_graph, relation_table
+from tempgraph.reason.closure import NAMES, Grid
+from tempgraph.reason.graph import TemporalGraph
 from tempgraph.store.entailed import (
     LETTERS,
     MAX_LISTED_INTERVALS,
@@ -14,25 +14,20 @@ from tempgraph.store.entailed import (
     Interval,
 )
 
-_SMALL = NO_RELATION + "".join(LETTERS[name] for name in RELATIONS)
+_SMALL = NO_RELATION + "".join(LETTERS[name] for name in NAMES[1:])
 
 
 def entail(document: Document) -> Entailed:
-    graph = graded_graph(document)
+    graph = TemporalGraph(document)
     intervals = [Interval(name, *points) for name, points in graph.endpoints.items()]
     if len(document.events) + len(document.times) > MAX_LISTED_INTERVALS:
-        edges = {
-            (point, later, is_strict)
-            for point, followers in enumerate(graph.edges)
-            for later, is_strict, _ in followers
-        }
-        return Entailed(intervals, sorted(edges))
-    table = relation_table(graph)
+        return Entailed(intervals, graph.point_order())
+    table = graph.closure(len(TENTHS) - 1).table()
     letters = table.relations + table.overlaps * np.uint8(len(_SMALL))
     rows = zip(
         intervals,
         _spell(letters, _SMALL + _SMALL.upper()),
-        _spell(table.tenths, TENTHS),
+        _spell(table.grades, TENTHS),
         strict=True,
     )
     listed = []

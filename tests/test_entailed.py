@@ -1,19 +1,19 @@
-# ruff: noqa: F811
 import re
+from itertools import permutations
 from pathlib import Path
 
 import pytest
 import sqlalchemy
-from databases import sql, store_location  # noqa: F401
+from databases import sql
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 from strategies import documents
 
-from tempgraph import Document, Event, Link, entailment
-from tempgraph.knowledge_base import KnowledgeBase
-from tempgraph.reason.graph import TemporalGraph
+from tempgraph import Document, Event, Link, connect, entailment
 from tempgraph.reason.merge import reconcile
-from tempgraph.reason.relations import RELATIONS
+from tempgraph.reason.proofs import Reasoner
+from tempgraph.reason.relations import MEANINGS
 from tempgraph.store.database import Provenance
 
 MANUAL = (Path(__file__).parent.parent / "docs" / "store.md").read_text(encoding="utf-8")
@@ -22,7 +22,7 @@ MANUAL = (Path(__file__).parent.parent / "docs" / "store.md").read_text(encoding
 @pytest.fixture
 def stored(store_location):
     """Stores a document, and gives the rows of a query."""
-    with KnowledgeBase.open(store_location, create=True) as kb, sql(store_location) as connection:
+    with connect(store_location) as kb, sql(store_location) as connection:
 
         def rows(document, query):
             kb._store.write(document, Provenance("origin", repr(document)))
@@ -31,38 +31,30 @@ def stored(store_location):
         yield rows
 
 
-def follows(document, source, relation, target, confidence=0):
-    """By refutation: the links at that confidence leave no room for any constraint's opposite."""
-
-    def is_refuted(earlier, later, strict):
-        graph = TemporalGraph(document)
-        for link in document.links:
-            if link.confidence >= confidence:
-                graph.add(link)
-        points = (*graph.endpoints[source], *graph.endpoints[target])
-        return not graph.network.add([(points[later], points[earlier], not strict)])
-
-    return all(is_refuted(*constraint) for constraint in RELATIONS[relation])
+COARSE = ("STARTS_BEFORE", "STARTS_AFTER", "OVERLAP")
 
 
 @settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(documents(), st.data())
-def test_the_view_lists_exactly_what_follows(stored, document, data):
+def test_the_view_says_what_the_reasoner_says(stored, document, data):
     for link in document.links:
         link.confidence = data.draw(st.sampled_from([0.05, 0.55, 0.95, 1.0]))
+    for event in document.events:
+        event.status = data.draw(st.sampled_from(["happened", "happened", "possible"]))
     reconcile(document)
     listed = {(r.source, r.target): r for r in stored(document, "SELECT * FROM entailed_links")}
-    names = list(TemporalGraph(document).endpoints)
-    for a, b in ((a, b) for a in names for b in names):
-        holding = [name for name in RELATIONS if a != b and follows(document, a, name, b)]
-        assert bool(holding) == ((a, b) in listed)
-        if row := listed.get((a, b)):
-            assert row.relation == holding[0]
-            for coarse in ("starts_before", "starts_after", "overlap"):
-                assert getattr(row, coarse) == (coarse.upper() in holding)
-            assert follows(document, a, row.relation, b, row.confidence)
-            if row.confidence < 1:
-                assert not follows(document, a, row.relation, b, row.confidence + 0.1)
+    reasoner = Reasoner(document)
+    for a, b in permutations(["t0", *(x.id for x in (*document.events, *document.times))], 2):
+        verdict, row = reasoner.relation(a, b), listed.pop((a, b), None)
+        assert (row.relation if row else "unknown") == verdict.relation
+        if row:
+            weakest = min(step.confidence for step in verdict.explanation)
+            sure = [link for link in document.links if link.confidence >= row.confidence]
+            assert row.confidence >= int(weakest * 10) / 10
+            assert Reasoner(replace(document, links=sure)).relation(a, b).relation == row.relation
+            for name in COARSE:
+                assert getattr(row, name.lower()) == ({*reasoner.possible(a, b)} <= MEANINGS[name])
+    assert listed == {}
 
 
 def test_past_the_line_the_documented_query_finds_what_is_later(stored, monkeypatch):
@@ -71,6 +63,8 @@ def test_past_the_line_the_documented_query_finds_what_is_later(stored, monkeypa
         Event(start=n, end=n, text="", id=f"ei{n}", tag_id="", lemma="", event_class="STATE")
         for n in range(1, 6)
     ]
+    for event in document.events:
+        event.status = "happened"
     chain = [(1, "IBEFORE", 2), (3, "AFTER", 2), (3, "INCLUDES", 4), (5, "INCLUDES", 1)]
     document.links = [
         Link(kind="TLINK", source=f"ei{a}", target=f"ei{b}", relation=relation, origin="x")

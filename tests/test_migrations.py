@@ -1,5 +1,4 @@
 """tests/stores holds a store of each format, beside its documents as that release gave them."""
-# ruff: noqa: F811
 
 import shutil
 import subprocess
@@ -11,7 +10,7 @@ import pytest
 import sqlalchemy
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from databases import contents, sql, store_location  # noqa: F401
+from databases import contents, sql
 
 import tempgraph
 from tempgraph.store import database, schema
@@ -47,6 +46,8 @@ def test_every_format_opens_whole(store_location, version, examples):
         ]
         assert kb.ingest(examples / "2021-04-20-chair-resigns.txt").added == 1
     with sql(store_location) as connection:
+        related = connection.exec_driver_sql("SELECT DISTINCT document FROM entailed_links")
+        assert len(related.all()) == len(expected) + 1
         assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
 
 

@@ -1,5 +1,4 @@
 """Each test runs on SQLite and on PostgreSQL."""
-# ruff: noqa: F811
 
 import json
 import shutil
@@ -7,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from databases import contents, sql, store_location  # noqa: F401
+from databases import contents, sql
 from hypothesis import HealthCheck, given, settings
 from lxml import html
 from msgspec.structs import replace

@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 from tempgraph.document import Document
 from tempgraph.errors import InputError
 from tempgraph.formats.inputs import Failure, Inputs, Record
-from tempgraph.knowledge_base.ingestion import Changed, IngestReport
+from tempgraph.knowledge_base.ingestion import Changed, IngestReport, resumable
 from tempgraph.store.database import DocumentSummary, Store
 from tempgraph.store.entailed import Entailed
 
@@ -87,7 +87,8 @@ class Archive:
             if progress:
                 progress(report)
 
-        with closing(read_all(job, changed.records(count), jobs, scheduler)) as outcomes:
+        outcomes = read_all(job, changed.records(count), jobs, scheduler)
+        with closing(outcomes), resumable(report):
             for outcome in outcomes:
                 if isinstance(outcome, Failure):
                     report.failures.append(outcome)

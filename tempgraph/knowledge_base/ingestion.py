@@ -2,11 +2,13 @@
 
 import hashlib
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import msgspec
 
+from tempgraph.errors import StoreError
 from tempgraph.formats.inputs import Failure, Inputs, Record
 from tempgraph.store.database import Provenance, Store
 
@@ -32,6 +34,15 @@ class IngestReport:
             f"{self.added} added, {self.replaced} replaced, {self.unchanged} unchanged, "
             f"{len(self.failures)} failed; {self.events} events stored"
         )
+
+
+@contextmanager
+def resumable(report: IngestReport) -> Iterator[None]:
+    """Say of a failure of the store, such as a full disk, how far the ingest had come."""
+    try:
+        yield
+    except StoreError as error:
+        raise StoreError(f"{error}. Until then: {report}. Ingest again to resume") from error
 
 
 class Changed:

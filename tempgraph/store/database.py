@@ -67,9 +67,7 @@ class Store(Database):
     A method that takes a `connection` joins that transaction; without one it makes its own.
     """
 
-    def __init__(
-        self, location: str | Path, *, create: bool, entail: Entail = lambda _: Entailed([], [])
-    ) -> None:
+    def __init__(self, location: str | Path, *, create: bool, entail: Entail) -> None:
         super().__init__(location, create=create)
         self._entail = entail
         try:

@@ -21,7 +21,7 @@ __all__ = ["Row", "event_from", "fetch", "part_rows", "read_documents", "search_
 
 _NAMES = ("text", "referent", "description")
 # An index entry on PostgreSQL has a limit of size.
-_LONGEST_WORD = 100
+_LONGEST_WORD = 200
 
 
 @lru_cache(maxsize=4096)
@@ -41,12 +41,10 @@ def part_rows(document: Document, entailed: Entailed, key: int) -> dict[Table, l
     rows[schema.participants] = []
     starts = [start for start, _ in document.sentences]
     for position, row in enumerate(rows[schema.events]):
-        rows[schema.participants] += [
-            {"description": None, **p, "event": position} for p in row.pop("participants")
-        ]
+        rows[schema.participants] += [p | {"event": position} for p in row.pop("participants")]
         index = bisect_right(starts, row["start"]) - 1
         row["sentence_start"], row["sentence_end"] = document.sentences[index] if starts else (0, 0)
-        row.setdefault("clause", [])
+        row["lemma"] = row["lemma"][:_LONGEST_WORD]
         row |= _bounds(document.events[position].when)
     for table_rows in rows.values():
         for position, row in enumerate(table_rows):
@@ -61,7 +59,7 @@ def part_rows(document: Document, entailed: Entailed, key: int) -> dict[Table, l
             "participant": row["position"],
             "word": word,
             "event": row["event"],
-            "lemma": document.events[row["event"]].lemma,
+            "lemma": rows[schema.events][row["event"]]["lemma"],
         }
         for row in rows[schema.participants]
         for word in sorted(search_words(" ".join(row[name] or "" for name in _NAMES)))
