@@ -15,26 +15,29 @@ FLAT_COLUMNS = (
 _WIDEST = 40
 _NARROWEST = 8
 _GAP = "  "
-# The date and the status are never cut.
-_WHOLE_COLUMNS = 2
 _UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 
 
 def event_table(events: Iterable[StoredEvent], width: int | None = None) -> str:
     """One line for each event, cut to `width` characters if that is given."""
-    return _table([_HEADINGS, *map(_cells, events)], width)
+    return text_table([_HEADINGS, *map(_cells, events)], width)
 
 
 def event_html(events: Iterable[StoredEvent], caption: str) -> str:
-    head = "".join(f"<th>{name}</th>" for name in (*_HEADINGS, "quote"))
-    rows = "".join(
-        f"<tr>{''.join(f'<td>{escape(cell)}</td>' for cell in (*_cells(e), e.quote))}</tr>"
-        for e in events
+    return html_table([(*_HEADINGS, "quote"), *((*_cells(e), e.quote) for e in events)], caption)
+
+
+def html_table(rows: Sequence[Sequence[str]], caption: str) -> str:
+    """The first row holds the headings."""
+    lines = "".join(
+        f"<tr>{''.join(f'<{tag}>{escape(cell)}</{tag}>' for cell in row)}</tr>"
+        for tag, part in (("th", rows[:1]), ("td", rows[1:]))
+        for row in part
     )
     # Notebooks read text between dollar signs as mathematics.
     return (
         f'<table class="tex2jax_ignore mathjax_ignore"><caption>{escape(caption)}</caption>'
-        f"<tr>{head}</tr>{rows}</table>"
+        f"{lines}</table>"
     )
 
 
@@ -52,13 +55,16 @@ def flat_row(e: StoredEvent) -> tuple[object, ...]:
 
 
 def frequency_table(counts: Iterable[tuple[str, int]], by: str) -> str:
-    return _table([("count", by), *((str(count), value) for value, count in counts)], None)
+    return text_table([("count", by), *((str(count), value) for value, count in counts)], None)
 
 
-def _table(rows: Sequence[Sequence[str]], width: int | None) -> str:
+def text_table(
+    rows: Sequence[Sequence[str]], width: int | None = None, *, whole_columns: int = 2
+) -> str:
+    """Aligned columns. The first few, by default a date and a status, are never cut."""
     cells = [[_UNPRINTABLE.sub(" ", cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    flexible = range(_WHOLE_COLUMNS, len(widths) - (width is None))
+    flexible = range(whole_columns, len(widths) - (width is None))
     for column in flexible:
         widths[column] = min(widths[column], _WIDEST)
     while width and sum(widths) + len(_GAP) * (len(widths) - 1) > width:
