@@ -16,7 +16,6 @@ import msgspec
 import tempgraph
 from tempgraph.document import Document
 from tempgraph.entailment import entail
-from tempgraph.extract.language import is_word
 from tempgraph.extract.sentences import split_sentences
 from tempgraph.reason.merge import reconcile
 from tempgraph.store.database import Provenance, Store
@@ -71,22 +70,24 @@ def _template(original: Document, years: int) -> _Template:
 
 @lru_cache(maxsize=20_000)
 def renamed(word: str, round_number: int) -> str:
-    """What a capitalised word is in a round. A name keeps its length, so that offsets hold."""
-    if not round_number or not _is_name(word):
-        return word
+    """What a name is in a round after the first. It keeps its length, so that offsets hold."""
     letters = random.Random(f"{word} {round_number}")
     sounds = ("bcdfghjklmnprstvz", "aeiou")
     return "".join(letters.choice(sounds[n % 2]) for n in range(len(word))).title()
 
 
-@lru_cache(maxsize=20_000)
-def _is_name(word: str) -> bool:
-    return not is_word(word.lower())
+def _names(originals: list[Document]) -> set[str]:
+    """The words that have a capital in mid-sentence, and are neither common words nor dates."""
+    text = " ".join(document.text for document in originals)
+    times = " ".join(time.text for document in originals for time in document.times)
+    taken = {*re.findall(r"\w+", text), *re.findall(r"\w+", times.lower())}
+    return {word for word in re.findall(r"(?<=[\w,] )[A-Z]\w+", text) if word.lower() not in taken}
 
 
 def copies() -> Iterator[tuple[Document, Entailed]]:
     """Each round has names of its own, so a search by name finds as much in a store of any size."""
     originals = _originals()
+    names = _names(originals)
     templates = [_template(original, 0) for original in originals]
     for round_number in count():
         if round_number % _ROUNDS_PER_YEAR == 1:
@@ -94,14 +95,17 @@ def copies() -> Iterator[tuple[Document, Entailed]]:
             templates = [_template(o, (7 * n + step) % _YEARS) for n, o in enumerate(originals)]
         for number, (pieces, entailed) in enumerate(templates):
             pieces = pieces.copy()
-            pieces[1::2] = [renamed(word, round_number) for word in pieces[1::2]]
+            pieces[1::2] = [
+                renamed(word, round_number) if round_number and word in names else word
+                for word in pieces[1::2]
+            ]
             document = msgspec.json.decode("".join(pieces), type=Document)
             document.id = f"item-{round_number * ORIGINALS + number}"
             yield document, entailed
 
 
 def large_stores(folder: Path, sizes: Iterable[int]) -> dict[int, Path]:
-    """`folder/SIZE.db` for each size, built if it is missing. Each begins as the smaller ones do."""
+    """`folder/SIZE.db` for each size, built if it is missing. Each begins as the smaller do."""
     paths = {size: folder / f"{size}.db" for size in sorted(sizes)}
     missing = [size for size, path in paths.items() if not path.exists()]
     folder.mkdir(parents=True, exist_ok=True)
