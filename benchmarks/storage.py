@@ -69,8 +69,8 @@ def _rates(news: Path, small: Path, large: Path, repeats: int) -> Iterator[str]:
     yield f"ingest against analyze, one core: {rate(one, analyze)}"
     yield f"ingest on two cores against one: {rate(two, one)}"
     yield (
-        f"ingest at {int(large.stem):,} documents against {int(small.stem):,}: {rate(late, early)}; "
-        f"{late.megabytes:.0f} MB against {early.megabytes:.0f} MB"
+        f"ingest at {int(large.stem):,} documents against {int(small.stem):,}: "
+        f"{rate(late, early)}; {late.megabytes:.0f} MB against {early.megabytes:.0f} MB"
     )
 
 

@@ -62,6 +62,8 @@ class Job:
             record = unpack(record, is_word)
             document = _pipeline(self)(record)
             document.warnings += record.warnings
+            if not document.text.strip():
+                document.warnings.append("it has no text")
             return Analysis(document, entail(document) if self.entails else None)
         except InputError as error:
             return Failure(record.id, str(error))

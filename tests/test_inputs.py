@@ -61,6 +61,8 @@ def read(tmp_path_factory):
         ("a.eml", mail(PARAGRAPHS + "<blockquote type=cite><p>It sank.</blockquote>", "html")),
         ("a.eml", mail(STORY + "\n\nOn 1 June 2021, Rui <r@example.org> wrote:\n> It sank.\n")),
         ("a.json", json.dumps([{"Text": STORY}], indent=2)),
+        ("a.jsonl", json.dumps({"text": STORY}, indent=2)),
+        ("a.jsonl", f"```json\n{json.dumps({'text': STORY})}\n```"),
         ("a.jsonl", json.dumps({"text": STORY}).encode("utf-16")),
         ("a.csv", f'sep=;\nExport, 2021\n\n\ufeff Text ;x;\n"{STORY}";1;\n;;\ntext;x;\n'),
         ("a.tsv", f'x\ttext\n1\t"{STORY}"'.encode("utf-16")),
@@ -147,6 +149,20 @@ def test_csv_round_trip(read, texts, delimiter):
     csv.writer(file, delimiter=delimiter, quoting=csv.QUOTE_ALL).writerows(rows)
     records = read("a.csv", file.getvalue(), columns={"text": "body", "date": "day"})
     assert [(record.date, record.text) for record in records] == rows[1:]
+
+
+@pytest.mark.parametrize(
+    ("others", "date"),
+    [
+        (["11/23/2021"], "2021-03-04"),
+        (["23.11.2021"], "2021-04-03"),
+        (["11/23/2021", "23/11/2021"], "3/4/2021"),
+        ([], "3/4/2021"),
+    ],
+)
+def test_a_files_dates_are_read_in_one_order(read, others, date):
+    rows = "".join(f"A fábrica fechou.,{written}\n" for written in ("3/4/2021", *others))
+    assert read("a.csv", f"text,date\n{rows}")[0].date == date
 
 
 def test_another_encoding_must_be_named(read):

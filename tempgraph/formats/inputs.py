@@ -22,7 +22,7 @@ from tempgraph.formats.records import (
     is_encoding,
     open_text,
 )
-from tempgraph.formats.tables import Table
+from tempgraph.formats.tables import Table, in_one_order
 
 __all__ = ["Failure", "Inputs", "Record", "check_text", "unpack"]
 
@@ -35,8 +35,7 @@ SUFFIXES = {
     "docx": ".docx",
     "eml": ".eml",
     "mbox": ".mbox",
-    "jsonl": ".jsonl .ndjson",
-    "json": ".json",
+    "jsonl": ".jsonl .ndjson .json",
     "csv": ".csv .tsv",
     "timeml": ".tml .timeml .xml",
     "conllu": ".conllu",
@@ -118,11 +117,16 @@ class Inputs:
                 yield from self._under(path / name, (*outer, place))
 
     def read_file(self, path: Path) -> Iterator[Record | Failure]:
+        is_file = str(path) != STANDARD_INPUT and os.path.isfile(path)
+        return in_one_order(
+            self._open(path, is_file), lambda: self._open(path, True) if is_file else ()
+        )
+
+    def _open(self, path: Path, is_file: bool) -> Iterator[Record | Failure]:
         is_piped = str(path) == STANDARD_INPUT
         name = "stdin" if is_piped else _printable(path)
         try:
             with nullcontext(sys.stdin.buffer) if is_piped else path.open("rb") as stream:
-                is_file = not is_piped and path.is_file()
                 origin = _printable(path.resolve()) if is_file else ""
                 kind = self._format or _format_of(name) or "text"
                 for record in self._read(cast(BufferedReader, stream), kind, name, origin):
@@ -140,7 +144,7 @@ class Inputs:
         table = Table(name, Origins(origin), self._columns)
         if kind in ("jsonl", "csv"):
             lines = open_text(stream, self._encoding)
-            yield from table.csv(lines) if kind == "csv" else table.json_lines(lines)
+            yield from table.csv(lines) if kind == "csv" else table.json(lines)
         elif kind in ("eml", "mbox"):
             yield from self._read_mail(stream, kind, name, origin)
         elif kind == "timeml":
@@ -150,8 +154,6 @@ class Inputs:
             yield Record(name, document.text, origin, annotated=document)
         elif kind == "conllu":
             yield from _read_trees(decode(_whole(stream), self._encoding), name, origin)
-        elif kind == "json":
-            yield from table.json(decode(_whole(stream), self._encoding))
         elif kind == "text":
             yield Record(name, decode(_whole(stream), self._encoding), origin)
         else:

@@ -2,8 +2,11 @@
 
 import csv
 import json
-from collections.abc import Iterable, Iterator, Mapping
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
+from io import StringIO
 from itertools import chain, islice
 
 from tempgraph.errors import InputError
@@ -13,6 +16,8 @@ _FIELDS = ("text", "id", "date", "language", "title")
 _DELIMITERS = ",;\t|"
 _LINES_ABOVE_HEADER = 20
 _LONGEST_ID = 500
+_NOT_DATA = ("//", "```")
+_IN_FIGURES = re.compile(r"(\d\d?)[/.-](\d\d?)[/.-](\d{4})\b")
 
 
 def _key(column: str) -> str:
@@ -30,23 +35,31 @@ class Table:
     def _column(self, field: str) -> str:
         return _key(self.named.get(field, field))
 
-    def json_lines(self, lines: Iterable[str]) -> Iterator[Record | Failure]:
+    def json(self, lines: Iterator[str]) -> Iterator[Record | Failure]:
+        """An object a line; or else one array of objects, or one object, over many lines."""
+        is_first = True
         for number, line in enumerate(lines, 1):
-            if line := line.strip().lstrip("\ufeff"):
-                try:
-                    yield self._record(json.loads(line), number)
-                except (ValueError, RecursionError) as error:
-                    yield self._failure(number, f"not one JSON object on one line: {error}")
+            line = line.strip().lstrip("\ufeff")
+            if not line or line.startswith(_NOT_DATA):
+                continue
+            if is_first and (line == "{" or re.match(r"\[\s*(?:$|[{\]])", line)):
+                yield from self._json_value(line, lines)
+                return
+            is_first = False
+            try:
+                yield self._record(json.loads(line), number)
+            except (ValueError, RecursionError) as error:
+                yield self._failure(number, f"not one JSON object on one line: {error}")
 
-    def json(self, text: str) -> Iterator[Record | Failure]:
-        """An array of objects, one object, or JSON Lines under the shorter suffix."""
+    def _json_value(self, first: str, lines: Iterator[str]) -> Iterator[Record | Failure]:
+        text = StringIO()
+        for line in chain([first + "\n"], lines):
+            if text.write(line) and text.tell() > MAX_FILE_BYTES:
+                raise InputError(f"over the limit of {MAX_FILE_BYTES:,} bytes; use JSON Lines")
         try:
-            parsed = json.loads(text)
+            parsed = json.loads(text.getvalue())
         except (ValueError, RecursionError) as error:
-            if getattr(error, "msg", "") != "Extra data":
-                raise InputError(f"not JSON: {error}") from error
-            yield from self.json_lines(text.split("\n"))
-            return
+            raise InputError(f"neither JSON Lines nor one JSON value: {error}") from error
         for number, item in enumerate(parsed if isinstance(parsed, list) else [parsed], 1):
             yield self._record(item, number)
 
@@ -130,7 +143,7 @@ class Table:
             self.origins.of(name),
             date=fields["date"],
             language=fields["language"],
-            title=fields["title"],
+            title=" ".join((fields["title"] or "").split()) or None,
         )
 
     def _fields(self, row: object) -> tuple[str, dict[str, str | None]]:
@@ -156,3 +169,26 @@ class Table:
 def _is_named(cell: str, column: str) -> bool:
     """Whether the cell repeats its header, as where two exports were joined."""
     return _key(cell) == column
+
+
+def in_one_order(
+    rows: Iterable[Record | Failure], again: Callable[[], Iterable[Record | Failure]]
+) -> Iterator[Record | Failure]:
+    """Read a date such as 4/3/2021 as the file's other dates, such as 4/30/2021, are written."""
+
+    @cache
+    def day_first() -> set[bool]:
+        pairs = filter(None, map(_figures, again()))
+        return {first > second for first, second, _ in pairs if max(first, second) > 12}
+
+    for row in rows:
+        figures = _figures(row)
+        if isinstance(row, Record) and figures and max(figures[:2]) <= 12 and len(day_first()) == 1:
+            day, month = figures[:2] if True in day_first() else figures[1::-1]
+            row.date = f"{figures[2]}-{month:02}-{day:02}"
+        yield row
+
+
+def _figures(row: Record | Failure) -> tuple[int, int, int] | None:
+    found = _IN_FIGURES.match(row.date or "") if isinstance(row, Record) else None
+    return (int(found[1]), int(found[2]), int(found[3])) if found else None
