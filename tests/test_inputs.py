@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import os
+import re
 
 import pytest
 from hypothesis import given
@@ -87,6 +88,7 @@ def test_every_format_gives_the_story_alone(read, name, content):
          "<time datetime=2021-06-15></time></header>", True),
         ('<meta property="article:modified_time" content="2021-06-15">', "", False),
         ("", "<p>It opened on <time datetime=2021-06-15>Tuesday</time>.</p>", False),
+        ("", "<div>It opened on <time datetime=2021-06-15>Tuesday</time>.</div>", False),
         ("", "<p><time>2021-06-15</time> Opened<p><time>2021-06-16</time> Shut", False),
     ],
 )  # fmt: skip
@@ -96,9 +98,13 @@ def test_a_page_is_dated_only_by_its_own_date(read, head, byline, date):
     assert (record.date, record.title) == ("2021-06-15" if date else None, "Mill shuts")
 
 
-def test_a_byline_in_words_is_kept_for_the_dateline(read):
-    page = f"<article><div class=byline>By Ana | 15 June 2021</div>{PARAGRAPHS}</article>"
-    assert read("a.html", MENUS.format(page))[0].text == f"By Ana | 15 June 2021\n\n{STORY}"
+@pytest.mark.parametrize(
+    "frame", ["<article>{}</article>", "<div class=with-sidebar>{}</div>", "{}"]
+)
+def test_a_byline_in_words_is_kept_for_the_dateline_and_a_masthead_is_not(read, frame):
+    story = frame.format(f"<h1>Mill</h1><div class=byline>By Ana | 15 June 2021</div>{PARAGRAPHS}")
+    (record,) = read("a.html", f"<div><span class=date>2 January 2027</span></div>{story}")
+    assert re.findall(r".*\d.*", record.text) == ["By Ana | 15 June 2021"]
 
 
 def test_markdown_front_matter_and_tables(read):

@@ -54,8 +54,11 @@ def read_message(
     text, quotes = _QUOTED.subn("\n", text) if re.search("^>", text, re.MULTILINE) else (text, 0)
     own, *earlier = _split(text)
     sent = getattr(message["date"], "datetime", None)
-    record = Record(name, own, origin, date=sent and sent.date().isoformat())
-    record.title = " ".join(str(message["subject"] or "").split()) or None
+    title = " ".join(str(message["subject"] or "").split())
+    date = sent and sent.date().isoformat()
+    record = Record(name, own or title, origin, date=date, title=title or None)
+    if "date" in message and not date:
+        record.warnings.append("its Date header is not a date")
     if quotes:
         record.warnings.append("the earlier mail that a reply quotes with > was left out")
     parts: list[Record | Failure] = [

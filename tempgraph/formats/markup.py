@@ -42,7 +42,7 @@ def parse_html(source: str) -> Element:
     # The parser stops without complaint where it cannot go on.
     for error in parser.error_log:  # type: ignore[attr-defined]
         if error.level_name == "FATAL":
-            raise InputError(f"the HTML cannot be read: {error.message}")
+            raise InputError(f"the HTML cannot be read: {error.message.split(',')[0]}")
     return root
 
 

@@ -6,6 +6,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator
 from io import BytesIO
+from itertools import pairwise
 from typing import NamedTuple
 
 from pdfminer.high_level import extract_pages
@@ -17,9 +18,12 @@ from tempgraph.errors import InputError
 from tempgraph.formats.markup import Prose
 
 _MARGIN = 0.1
+# The gaps in a justified line, and between a table's cells, do not end the line.
+_LAYOUT = LAParams(all_texts=True, char_margin=30)
 _PAGE_NUMBER = re.compile(r"\W*(?:\w+\.? )?0(?:\W+(?:\w+ )?0)?\W*")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _BROKEN_WORD = re.compile(r"\b([^\W\d_]+)[-\u2010]\n([^\W\d_]+)")
+_SENTENCE_END = re.compile("[.!?][\"'”’»)]*$")
 _UNMAPPED = re.compile(r"\(cid:\d+\)|[\x00-\x08\x0e-\x1f]")
 
 # pdfminer logs each oddity of a file that it reads well enough.
@@ -28,6 +32,7 @@ logging.getLogger("pdfminer").addHandler(logging.NullHandler())
 
 class _Box(NamedTuple):
     text: str
+    type_size: int
     margin_pattern: str | None
     """For a box at the top or foot of its page, the text with each number as 0."""
 
@@ -35,7 +40,7 @@ class _Box(NamedTuple):
 def read_pdf(data: bytes, is_word: Callable[[str], bool]) -> Prose:
     """The date on which the file was made is not the date of its text, and is not used."""
     try:
-        layouts = extract_pages(BytesIO(data), laparams=LAParams(all_texts=True))
+        layouts = extract_pages(BytesIO(data), laparams=_LAYOUT)
         pages = [list(_boxes(page, page)) for page in layouts]
     except PDFEncryptionError as error:
         raise InputError("the PDF has a password; save a copy without one") from error
@@ -58,29 +63,35 @@ def _boxes(part: LTComponent, page: LTPage) -> Iterator[_Box]:
         text = "\n".join(" ".join(line.split()) for line in part.get_text().strip().split("\n"))
         is_outside = part.y1 < page.height * _MARGIN or part.y0 > page.height * (1 - _MARGIN)
         if text:
-            yield _Box(text, re.sub(r"\b\d{1,3}\b", "0", text) if is_outside else None)
+            size = round(next(iter(part)).height)
+            yield _Box(text, size, re.sub(r"\b\d{1,3}\b", "0", text) if is_outside else None)
     elif isinstance(part, LTPage | LTFigure):
         for child in part:
             yield from _boxes(child, page)
 
 
-def _without_running_heads(pages: list[list[_Box]]) -> Iterator[str]:
+def _without_running_heads(pages: list[list[_Box]]) -> Iterator[_Box]:
     """The first of each running head stays: it may be the title, or hold the date."""
     repeats = Counter(box.margin_pattern for page in pages for box in page)
     seen: set[str] = set()
     for page in pages:
-        for text, pattern in page:
+        for box in page:
+            pattern = box.margin_pattern
             if pattern and _PAGE_NUMBER.fullmatch(pattern):
                 continue
             is_running = pattern and repeats[pattern] * 2 >= len(pages) and pattern[-1] != "."
             if not (is_running and pattern in seen):
-                yield text
+                yield box
             seen.add(pattern or "")
 
 
-def _join(boxes: Iterator[str]) -> str:
-    """A box that ends in mid-sentence may go on in the next column or page."""
-    text = "".join(box + ("\n\n" if re.search(r"[.!?][\"'”’»)]*$", box) else "\n") for box in boxes)
+def _join(boxes: Iterator[_Box]) -> str:
+    """A box that ends in mid-sentence may go on in the next column or page, in the same type."""
+    text = "".join(
+        box.text
+        + ("\n\n" if _SENTENCE_END.search(box.text) or box.type_size != after.type_size else "\n")
+        for box, after in pairwise([*boxes, _Box("", 0, None)])
+    )
     return re.sub("\u00ad\n?", "", text).strip()
 
 

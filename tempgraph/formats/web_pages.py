@@ -3,6 +3,7 @@
 import json
 import re
 import warnings
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -21,7 +22,9 @@ _PUBLISHED = """article:published_time og:article:published_time og:published_ti
     dcterms.date date""".split()
 _DAY = re.compile(r"\s*(\d{4})[-/]?(\d\d)[-/]?(\d\d)(?!\d)")
 _BYLINE = re.compile(r"publi|byline|dateline|posted|(?<![a-z])(?:date|data|meta)(?![a-z])", re.I)
-_NOT_THE_ARTICLE = re.compile(r"updat|modif|atualiz|comment|coment|related|sidebar|teaser", re.I)
+_ENDS_SENTENCE = re.compile(r"(?<![ap]\.m)[.!?]$")
+_NOT_THE_STORY = re.compile(r"updat|modif|atualiz|comment|coment|related|sidebar|teaser", re.I)
+_LINES = ("p", "div", "td", "li", "br")
 _LONGEST_BYLINE = 120
 
 
@@ -32,19 +35,47 @@ def read_web_page(data: bytes, encoding: str) -> Prose:
     # A declaration that could be read as ASCII is not in UTF-16, whatever it says.
     is_usable = is_encoding(charset) and "16" not in charset
     page = parse_html(decode(data, charset if is_usable else encoding))
-    stated = [value for value in _stated_dates(page) if value.strip()]
-    bylines = list(_bylines(page))
+    story = _story(page)
+    _drop_masthead(page, story)
+    metadata = _metadata(page, story)
+    stated = [value for value in _stated_dates(page, metadata) if value.strip()]
+    bylines = list(_bylines(story))
     date = next(filter(None, map(_iso_day, stated)), None) or _marked_day(bylines)
-    title = _title(page)
+    headings = [*story.iter("h1"), *select(page, "/html/head/title")]
+    title = metadata.get("og:title") or next(filter(None, map(words_of, headings)), None)
     text = _article(page)
     if not text:
         raise InputError("the page has no text; if a script writes it, save it as it is shown")
     if date is None:
         # A date in words is left to the reader of datelines, which knows the languages.
-        lines = [*stated, *(words_of(line) for line in bylines if _is_labelled(line))]
-        line = next((line for line in lines if re.search(r"\d{4}", line)), "")
-        text = text if line in text else f"{line}\n\n{text}"
+        labelled = [words_of(line) for line in bylines if _is_labelled(line)]
+        lines = [line for line in stated[:1] or labelled if re.search(r"\d{4}", line)]
+        if lines and lines[0] not in text and all(line in lines[0] for line in lines):
+            text = f"{lines[0]}\n\n{text}"
     return Prose(text, title, date)
+
+
+def _story(page: Element) -> Element:
+    """The smallest part that has most of the page's paragraphs, and a headline over them."""
+    sizes: Counter[Element] = Counter()
+    for paragraph in page.iter("p"):
+        size = len(words_of(paragraph)) if _is_of(paragraph, page) else 0
+        sizes.update(dict.fromkeys(paragraph.iterancestors(), size))
+    articles = [part for part in page.iter("article") if _is_of(part, page)]
+    parts = [part for part, size in sizes.items() if size * 2 > sizes[page]] or articles[:1]
+    whole = [part for part in parts if part.tag == "article" or part.find(".//h1") is not None]
+    return max(whole, key=lambda part: len(list(part.iterancestors())), default=page)
+
+
+def _drop_masthead(page: Element, story: Element) -> None:
+    """Drop the short lines above the story, one of which is often the day of the download."""
+    headline = story.find(".//h1")
+    top = headline if story.tag in ("html", "body") else story
+    if top is not None and page.find(".//h1") is headline:
+        for element in select(top, "ancestor-or-self::*/preceding-sibling::*[ancestor::body]"):
+            is_layout = element.tag not in ("p", "time", "script", "meta")
+            if is_layout and len(words_of(element)) <= _LONGEST_BYLINE:
+                element.clear(keep_tail=True)
 
 
 def _article(page: Element) -> str:
@@ -60,26 +91,16 @@ def _article(page: Element) -> str:
     return paragraphs(found.body) if found else ""
 
 
-def _metadata(page: Element) -> dict[str, str]:
+def _metadata(page: Element, story: Element) -> dict[str, str]:
     return {
         tag.get(attribute, "").lower(): tag.get("content") or tag.get("datetime") or words_of(tag)
         for tag in reversed(select(page, "//meta | //*[@itemprop]"))
         for attribute in ("property", "name", "itemprop")
-        if tag.tag == "meta" or ("date" in tag.get("itemprop", "") and _is_of_the_article(tag))
+        if tag.tag == "meta" or ("date" in tag.get("itemprop", "") and _is_of(tag, story))
     }
 
 
-def _title(page: Element) -> str | None:
-    titles = [
-        _metadata(page).get("og:title"),
-        *map(words_of, select(page, "//article//h1") + select(page, "//main//h1")),
-        *map(words_of, select(page, "/html/head/title") + select(page, "//h1")),
-    ]
-    return next(filter(None, titles), None)
-
-
-def _stated_dates(page: Element) -> Iterator[str]:
-    metadata = _metadata(page)
+def _stated_dates(page: Element, metadata: dict[str, str]) -> Iterator[str]:
     yield metadata.get(_PUBLISHED[0], "")
     for script in select(page, "//script[@type='application/ld+json']"):
         try:
@@ -109,31 +130,41 @@ def _is_labelled(element: Element) -> bool:
     return bool(_BYLINE.search(_names(element))) or "pubdate" in element.attrib
 
 
-def _is_of_the_article(element: Element) -> bool:
-    if _NOT_THE_ARTICLE.search(_names(element)) and "publi" not in _names(element).lower():
-        return False
-    for outer in element.iterancestors():
-        if outer.tag in ("article", "main", "body"):
-            return not select(outer, "ancestor::aside | ancestor::article")
-        is_page_edge = outer.tag in ("header", "footer") and not select(
-            outer, "ancestor::article | ancestor::main"
+def _is_of(element: Element, story: Element) -> bool:
+    """Whether the element is the story's own, and not in a box or comment beside it."""
+    for part in (element, *element.iterancestors()):
+        if part is story:
+            return True
+        is_page_edge = part.tag in ("header", "footer") and not select(
+            part, "ancestor::article | ancestor::main | .//h1"
         )
-        if is_page_edge or outer.tag in ("nav", "aside") or _NOT_THE_ARTICLE.search(_names(outer)):
-            return False
-    return True
+        names = "" if part.tag == "body" else _names(part)
+        is_beside = _NOT_THE_STORY.search(names) and "publi" not in names.lower()
+        if (
+            is_page_edge
+            or part.tag in ("nav", "aside")
+            or (is_beside and not select(part, ".//h1"))
+        ):
+            break
+    return False
 
 
-def _bylines(page: Element) -> Iterator[Element]:
-    """The short lines about the article, as against the sentences in it."""
-    scope = max(select(page, "//article") or [page], key=lambda part: len(words_of(part)))
-    for element in scope.iter("time", "p", "div", "span"):
-        if (element.tag == "time" or _is_labelled(element)) and _is_of_the_article(element):
-            parent = element.getparent()
-            is_inline = parent is not None and element.tag == "time" and not _is_labelled(element)
-            beside = [parent.text, *(c.tail for c in parent)] if is_inline else []  # type: ignore
-            rest = " ".join(filter(None, beside)).strip()
-            if len(rest + words_of(element)) <= _LONGEST_BYLINE and not rest.endswith("."):
+def _bylines(story: Element) -> Iterator[Element]:
+    """The short lines about the story, as against the sentences in it."""
+    for element in story.iter("time", "p", "div", "span"):
+        if (element.tag == "time" or _is_labelled(element)) and _is_of(element, story):
+            whole = _line_of(element)
+            is_label = _is_labelled(whole) or (whole.tag != "p" and _is_labelled(element))
+            line = words_of(element if is_label else whole)
+            if len(line) <= _LONGEST_BYLINE and (is_label or not _ENDS_SENTENCE.search(line)):
                 yield element
+
+
+def _line_of(element: Element) -> Element:
+    """The paragraph, cell or item in which the element stands, if that is a single line."""
+    outer = next(element.iterancestors(*_LINES), element)
+    is_one_line = all(part.tag not in _LINES for part in outer.iterdescendants())
+    return outer if is_one_line else element
 
 
 def _marked_day(bylines: list[Element]) -> str | None:
