@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from tempgraph.document import Document
 from tempgraph.entailment import entail
-from tempgraph.errors import InputError, ModelError, TempgraphError
+from tempgraph.errors import InputError, ModelError
 from tempgraph.extract.language import is_word
 from tempgraph.formats.inputs import Failure, Record, unpack
 from tempgraph.pipeline import Pipeline
@@ -65,13 +65,10 @@ class Job:
             if not document.text.strip():
                 document.warnings.append("it has no text")
             return Analysis(document, entail(document) if self.entails else None)
-        except InputError as error:
-            return Failure(record.id, str(error))
-        except TempgraphError:
+        except ModelError:
             raise
         except Exception as error:
-            # It is reported, but one odd file must not keep an archive from being read.
-            return Failure(record.id, f"reading it failed with {type(error).__name__}: {error}")
+            return Failure.of(record.id, error)
 
 
 @lru_cache(maxsize=4)

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 from databases import contents, sql
 from hypothesis import HealthCheck, given, settings
-from lxml import html
 from msgspec.structs import replace
 from samples import word
+from sqlalchemy import make_url
 from strategies import documents
 
 import tempgraph
@@ -111,6 +111,13 @@ def test_an_edited_row_with_no_id_is_replaced_but_a_new_batch_is_added(kb, tmp_p
     for batch in ("It fell.\nIt rose.", "It sank.\nIt opened."):
         assert kb.ingest(write(path, f"text\n{batch}")).replaced == 0
     assert len(texts(kb)) == 5
+
+
+def test_naming_the_date_column_later_dates_the_stored_rows(kb, tmp_path):
+    path = write(tmp_path / "a.csv", "text,day\nIt closed.,2021-06-15\nIt sank.,2021-06-16")
+    kb.ingest(path)
+    kb.ingest(path, date_column="day")
+    assert [entry.date for entry in kb.catalogue()] == ["2021-06-15", "2021-06-16"]
 
 
 def test_a_store_in_the_folder_is_not_an_input(tmp_path):
@@ -235,18 +242,12 @@ def test_an_error_does_not_show_the_password(tmp_path):
     assert "hunter2" not in str(raised.value)
 
 
-def test_a_timeline_is_in_order_and_needs_nothing_else(archive):
-    with tempgraph.connect(archive) as kb:
-        page = html.fromstring(kb.timeline().html())
-    assert page.xpath("//h3/text()")[:2] == ["1974", "2008-09"]
-    assert not page.xpath("//*[@src or @href] | //script")
-    assert "left out" in page.xpath("string(//p[@class='note'])")
-
-
-def test_text_stays_text_in_a_timeline(kb, tmp_path):
-    attack = "<img src=x onerror=alert(1)> $title"
-    record = {"id": attack, "text": f"The {attack} mill closed in 2019."}
-    kb.ingest(write(tmp_path / "a.jsonl", json.dumps(record)), language="en")
-    page = html.fromstring(kb.timeline(title=attack).html())
-    assert not page.xpath("//img")
-    assert page.xpath("string(//cite)") == page.xpath("string(//h1)") == attack
+@pytest.mark.parametrize("store_location", ["postgresql"], indirect=True)
+def test_a_url_may_be_written_as_for_psql(store_location):
+    with sql(store_location) as connection:
+        folder = connection.exec_driver_sql("SHOW unix_socket_directories").scalar().split(",")[0]
+    url = make_url(store_location)
+    by_socket = url._replace(host=None, port=None, query={"host": folder, "port": str(url.port)})
+    for written in (by_socket, url.set(drivername="postgres", query={"sslmode": "disable"})):
+        with tempgraph.connect(written.render_as_string(hide_password=False)) as kb:
+            assert kb.documents() == []

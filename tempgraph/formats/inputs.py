@@ -110,7 +110,7 @@ class Inputs:
                 return
             names = sorted(os.listdir(path))
         except OSError as error:
-            yield Failure(_printable(path), error.strerror or str(error))
+            yield Failure.of(_printable(path), error)
             return
         for name in names:
             if not _LITTER.fullmatch(name):
@@ -133,10 +133,8 @@ class Inputs:
                     if isinstance(record, Record) and is_file:
                         record.file, record.read_bytes = origin, stream.tell()
                     yield record
-        except OSError as error:
-            yield Failure(name, error.strerror or str(error))
-        except (InputError, UnicodeError, RecursionError) as error:
-            yield Failure(name, str(error))
+        except Exception as error:
+            yield Failure.of(name, error)
 
     def _read(
         self, stream: BufferedReader, kind: str, name: str, origin: str
@@ -175,12 +173,13 @@ class Inputs:
             yield from read_message(message, name, origin, self._encoding, attachment)
             return
         origins = Origins(origin)
-        for number, message in enumerate(map(parse_message, split_mailbox(stream)), 1):
-            place = f"{name}:{number}", origins.of(str(message["message-id"] or ""))
+        for number, data in enumerate(split_mailbox(stream), 1):
             try:
+                message = parse_message(data)
+                place = f"{name}:{number}", origins.of(str(message["message-id"] or ""))
                 yield from read_message(message, *place, self._encoding, attachment)
-            except InputError as error:
-                yield Failure(place[0], str(error))
+            except Exception as error:
+                yield Failure.of(f"{name}:{number}", error)
 
 
 def _format_of(name: str) -> str | None:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 from io import BufferedReader, TextIOWrapper
+from typing import Self
 
 from tempgraph.document import Document
 from tempgraph.errors import InputError
@@ -54,6 +55,15 @@ class Failure:
 
     def __str__(self) -> str:
         return f"{self.id}: {self.cause}"
+
+    @classmethod
+    def of(cls, name: str, error: Exception) -> Self:
+        """Even a fault of ours is only reported: one odd file must not stop an archive."""
+        if isinstance(error, OSError) and error.strerror:
+            return cls(name, error.strerror)
+        if isinstance(error, InputError):
+            return cls(name, str(error))
+        return cls(name, f"reading it failed with {type(error).__name__}: {error}")
 
 
 class Origins:

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import msgspec
@@ -50,7 +50,7 @@ class Changed:
 
     def __init__(self, store: Store, inputs: Inputs, settings: str) -> None:
         self._store, self._inputs, self._settings = store, inputs, settings
-        self._rows: tuple[str, set[str] | None] = ("", None)
+        self._rows: dict[str | None, tuple[set[str], bool]] = {}
 
     def records(self, skipped: Callable[[Record], None]) -> Iterator[Record | Failure]:
         for record in self._inputs:
@@ -70,21 +70,27 @@ class Changed:
         old = None if record.origin or not record.file else self._store.provenance(record.id)
         if old is None or old.file != record.file or old.origin == _content(record):
             return None
-        rows = self._rows_if_edited(str(record.file), record.id)
-        return old.origin if rows is not None and old.origin not in rows else None
+        rows, is_edited = self._rows_of(record)
+        # It is also the same row if it was first read without its date or title column.
+        undated = replace(record, date=None)
+        barer = (undated, replace(record, title=None), replace(undated, title=None))
+        is_earlier = is_edited or old.origin in map(_content, barer)
+        return old.origin if is_earlier and old.origin not in rows else None
 
-    def _rows_if_edited(self, file: str, name: str) -> set[str] | None:
-        """The origins of the file's rows, unless it is a new batch under an old name."""
-        if self._rows[0] != file:
+    def _rows_of(self, record: Record) -> tuple[set[str], bool]:
+        """The origins of the rows in the record's file, and whether any is stored in its place.
+
+        If none is, the file is not an edited one but a new batch under an old name.
+        """
+        if record.file not in self._rows:
             rows, is_edited = set(), False
-            path = Path(name.rpartition(":")[0])
-            for row in self._inputs.read_file(path) if path.is_file() else ():
+            for row in self._inputs.read_file(Path(record.id.rpartition(":")[0])):
                 if isinstance(row, Record):
                     rows.add(origin := self.provenance(row).origin)
                     if not is_edited and (stored := self._store.provenance(row.id)):
                         is_edited = stored.origin == origin
-            self._rows = file, rows if is_edited else None
-        return self._rows[1]
+            self._rows = {record.file: (rows, is_edited)}
+        return self._rows[record.file]
 
 
 def _content(record: Record) -> str:

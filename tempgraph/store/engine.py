@@ -5,23 +5,23 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from importlib.util import find_spec
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 import msgspec
 import sqlalchemy
-from sqlalchemy import JSON, URL, Connection, Engine, Executable, QueuePool, StaticPool, Table
+from sqlalchemy import JSON, URL, Connection, Engine, Executable, StaticPool, Table
 from sqlalchemy.exc import SQLAlchemyError
 
 from tempgraph.errors import StoreError
+from tempgraph.store.postgres import adapt_to_pg8000, with_driver
 
 Row = dict[str, Any]
 
 _LOCK_WAIT_SECONDS = 600
+_MOST_CONNECTIONS = 30
 _WRITERS_LOCK = int.from_bytes(b"tempgrph")
-_POSTGRES_DRIVERS = ("psycopg", "psycopg2", "pg8000")
 _IN_MEMORY = ":memory:"
 
 
@@ -43,18 +43,17 @@ class Database:
             raise StoreError(f"cannot use that database URL: {error}") from error
 
     def _connect(self) -> Engine:
-        options: dict[str, Any] = {"poolclass": QueuePool, "max_overflow": -1}
-        if not self.is_sqlite:
-            options |= {"pool_pre_ping": True, "max_overflow": 20, "pool_timeout": 600}
-        elif self.name == _IN_MEMORY:
-            options = {"poolclass": StaticPool}
+        options: dict[str, Any] = {"pool_pre_ping": True, "max_overflow": _MOST_CONNECTIONS}
         if self.is_sqlite:
+            options = {"poolclass": StaticPool} if self.name == _IN_MEMORY else {"max_overflow": -1}
             options["connect_args"] = {"timeout": _LOCK_WAIT_SECONDS, "check_same_thread": False}
         engine = sqlalchemy.create_engine(
             self.url, json_serializer=_to_json, json_deserializer=msgspec.json.decode, **options
         )
         if self.is_sqlite:
             sqlalchemy.event.listen(engine, "connect", _set_pragmas)
+        elif engine.driver == "pg8000":
+            sqlalchemy.event.listen(engine, "do_connect", adapt_to_pg8000)
         return engine
 
     def files(self) -> list[Path]:
@@ -108,19 +107,16 @@ def _url(location: str | Path) -> URL:
             raise ValueError("it is empty; give a path or a URL")
         return URL.create("sqlite", database=str(Path(location).expanduser()))
     url = sqlalchemy.make_url(location)
-    if url.drivername in ("postgresql", "postgres"):
-        driver = next(filter(find_spec, _POSTGRES_DRIVERS), None)
-        if driver is None:
-            raise StoreError("PostgreSQL needs a driver: pip install 'tempgraph[postgres]'")
-        return url.set(drivername=f"postgresql+{driver}")
-    if url.get_backend_name() not in ("sqlite", "postgresql"):
+    if url.get_backend_name() in ("postgresql", "postgres"):
+        return with_driver(url)
+    if url.get_backend_name() != "sqlite":
         raise StoreError(f"a store is on SQLite or PostgreSQL, not {url.get_backend_name()}")
     return url
 
 
 def _name(url: URL) -> str:
     """The URL without its password, which may be among its options."""
-    return url.set(drivername=url.get_backend_name(), query={}).render_as_string()
+    return url.set(drivername="postgresql").difference_update_query(["password"]).render_as_string()
 
 
 def _set_pragmas(connection: sqlite3.Connection, _: object) -> None:
