@@ -43,7 +43,7 @@ def _ingest(path: Path, jobs: int, *, into: Path | None = None) -> Run:
 
 def _medians(turns: list[list[Run]]) -> list[Run]:
     return [
-        Run("", *(median(run[field] for run in runs) for field in (1, 2, 3)))  # type: ignore[type-var]
+        Run("", *(median(run[field] for run in runs) for field in (1, 2, 3)))
         for runs in zip(*turns, strict=True)
     ]
 

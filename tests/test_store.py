@@ -1,6 +1,7 @@
 """Each test runs on SQLite and on PostgreSQL."""
 
 import json
+import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -227,6 +228,24 @@ def test_another_database_is_refused_untouched(store_location, script, cause):
     with pytest.raises(tempgraph.StoreError, match=cause):
         tempgraph.connect(store_location)
     assert state() == before
+
+
+def test_a_store_in_a_read_only_folder_is_read(tmp_path, monkeypatch):
+    path, text = tmp_path / "case.db", write(tmp_path / "a.txt", "The mill closed.")
+    with tempgraph.connect(path) as owner:
+        owner.ingest(text)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "access", lambda *_: False)
+        reader = tempgraph.connect(path)
+    with reader._store.transaction() as connection:
+        assert reader._store.ids(connection) == [str(text)]
+        assert sorted(tmp_path.iterdir()) == [text, path]
+    disturbed = pytest.raises(tempgraph.StoreError, match="ask again")
+    with disturbed, reader._store.transaction(), tempgraph.connect(path) as owner:
+        owner.remove(str(text))
+    with tempgraph.connect(path) as owner:
+        owner.ingest(write(text, "The mill burned."))
+        assert texts(reader) == {"a.txt": "The mill burned."}
 
 
 def test_reading_makes_no_store(store_location, tmp_path):

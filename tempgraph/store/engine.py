@@ -1,5 +1,6 @@
 """Connections to SQLite and PostgreSQL that behave alike."""
 
+import os
 import sqlite3
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -11,7 +12,7 @@ from typing import Any
 
 import msgspec
 import sqlalchemy
-from sqlalchemy import JSON, URL, Connection, Engine, Executable, StaticPool, Table
+from sqlalchemy import JSON, URL, Connection, Engine, Executable, NullPool, StaticPool, Table
 from sqlalchemy.exc import SQLAlchemyError
 
 from tempgraph.errors import StoreError
@@ -38,13 +39,17 @@ class Database:
                     f"there is no store at {self.name}; make one with `tempgraph ingest`"
                 )
             self._path = Path(self.name).resolve()
+            is_file = self.is_sqlite and self._path.is_file()
+            self._is_read_only = is_file and not os.access(self._path.parent, os.W_OK)
             self._engine = self._connect()
         except (SQLAlchemyError, ImportError, ValueError, TypeError) as error:
             raise StoreError(f"cannot use that database URL: {error}") from error
 
     def _connect(self) -> Engine:
         options: dict[str, Any] = {"pool_pre_ping": True, "max_overflow": _MOST_CONNECTIONS}
-        if self.is_sqlite:
+        if self._is_read_only:
+            options = {"poolclass": NullPool, "creator": self._connect_read_only}
+        elif self.is_sqlite:
             options = {"poolclass": StaticPool} if self.name == _IN_MEMORY else {"max_overflow": -1}
             options["connect_args"] = {"timeout": _LOCK_WAIT_SECONDS, "check_same_thread": False}
         engine = sqlalchemy.create_engine(
@@ -56,9 +61,19 @@ class Database:
             sqlalchemy.event.listen(engine, "do_connect", adapt_to_pg8000)
         return engine
 
+    def _connect_read_only(self) -> sqlite3.Connection:
+        """A reader that may not make the log reads the file alone, unless a writer has made one."""
+        mode = "mode=ro" if Path(f"{self._path}-wal").exists() else "immutable=1"
+        return sqlite3.connect(f"{self._path.as_uri()}?{mode}", uri=True, check_same_thread=False)
+
+    def _unlocked_state(self) -> int | None:
+        """When the file last changed, if it is read with no lock to keep a writer off."""
+        is_unlocked = self._is_read_only and not Path(f"{self._path}-wal").exists()
+        return self._path.stat().st_mtime_ns if is_unlocked else None
+
     def files(self) -> list[Path]:
-        """Where SQLite keeps the store. A process that opens one by itself drops SQLite's locks."""
-        suffixes = ("", "-wal", "-shm", "-journal") if self.is_sqlite else ()
+        """The store's files and its index. Opening one as an input would drop SQLite's locks."""
+        suffixes = ("", "-wal", "-shm", "-journal", "-sparql") if self.is_sqlite else ()
         return [Path(f"{self._path}{suffix}") for suffix in suffixes]
 
     def close(self) -> None:
@@ -67,6 +82,7 @@ class Database:
     @contextmanager
     def transaction(self, *, writes: bool = False) -> Iterator[Connection]:
         """A connection that sees one state of the store, and commits if all goes well."""
+        state = self._unlocked_state()
         with self._errors(), self._engine.begin() as connection:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
@@ -75,6 +91,8 @@ class Database:
             else:
                 connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
             yield connection
+        if state and state != self._path.stat().st_mtime_ns:
+            raise StoreError(f"{self.name} was written while it was read; ask again")
 
     @contextmanager
     def _errors(self) -> Iterator[None]:
