@@ -1,8 +1,9 @@
 """Tense, aspect, polarity and modal auxiliary, read from a word's verb group."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from tempgraph.document import Aspect, PartOfSpeech, Tense
 from tempgraph.languages import Table, Words, load
@@ -15,6 +16,7 @@ _PARTS_OF_SPEECH: dict[str, PartOfSpeech] = {
     "VERB": "VERB", "AUX": "VERB", "NOUN": "NOUN", "PROPN": "NOUN", "ADJ": "ADJECTIVE",
     "ADP": "PREPOSITION",
 }  # fmt: skip
+_Value = TypeVar("_Value", bound=str)
 
 
 class Periphrasis(Table):
@@ -23,6 +25,7 @@ class Periphrasis(Table):
     progressive: bool = False
     future: bool = False
     modality: str | None = None
+    unless: str | None = None
 
 
 class Grammar(Table, eq=False):
@@ -36,9 +39,11 @@ class Grammar(Table, eq=False):
     negation_cancellers: Words
     negative_words: Words
     negated_adverbs: Words
+    negated_phrases: Words
     contrasts: Words
     additions: Words
     eliding_verbs: Words
+    light_verbs: Words
     periphrases: list[Periphrasis]
     agent_markers: Words
     noun_patient_markers: Words
@@ -69,6 +74,8 @@ class Grammar(Table, eq=False):
     lasting_verbs: Words
     attempts: Words
     untensed_indicative: Tense = "NONE"
+    tense_endings: dict[Tense, dict[str, Words]] = {}
+    mood_endings: dict[str, dict[str, Words]] = {}
 
 
 def load_grammar(language: str) -> Grammar:
@@ -83,10 +90,7 @@ class VerbGroup(NamedTuple):
     negator: Word | None = None
     modality: str | None = None
     verbs: tuple[Word, ...] = ()
-
-    @property
-    def mood(self) -> str | None:
-        return self.verbs[0].features.get("Mood") if self.verbs else None
+    mood: str | None = None
 
     @property
     def is_perfect(self) -> bool:
@@ -108,13 +112,26 @@ def part_of_speech(word: Word, grammar: Grammar) -> PartOfSpeech:
 
 
 def is_state_phrase(word: Word, grammar: Grammar) -> bool:
-    return any(f"{marker} {word.lemma}" in grammar.state_phrases for marker in word.markers())
+    return is_listed_phrase(word, grammar.state_phrases)
+
+
+def is_listed_phrase(noun: Word, phrases: Words) -> bool:
+    return any(f"{marker} {noun.lemma}" in phrases for marker in noun.markers())
 
 
 def is_passive(word: Word) -> bool:
     return word.features.get("Voice") == "Pass" or any(
         child.label.endswith(":pass") for child in word.children
     )
+
+
+def outer_subject(verb: Word) -> Word | None:
+    """The "aim" of "the aim was to seize it", whose copula is no part of the verb's own group."""
+    if verb.tag != "VERB" or not (copula := verb.dependent("cop")):
+        return None
+    is_clause = any(mark.index > copula.index for mark in verb.dependents("mark"))
+    subject = verb.dependent("nsubj", "csubj")
+    return subject if is_clause and subject and subject.index < copula.index else None
 
 
 def periphrasis(word: Word, grammar: Grammar) -> Periphrasis | None:
@@ -126,7 +143,7 @@ def periphrasis(word: Word, grammar: Grammar) -> Periphrasis | None:
         if (
             rule.lemma == head.lemma
             and word.markers() == ([rule.marker] if rule.marker else [])
-            and head.dependent("obj") is None
+            and not any(c.relation == "obj" or c.lemma == rule.unless for c in head.children)
             and (not rule.progressive or _is_present_participle(head))
         ):
             return rule
@@ -140,6 +157,8 @@ def verb_group(word: Word, grammar: Grammar) -> VerbGroup:
     if word.relation in ("cop", "case") and word.head is not None:
         word = word.head
     verbs = word.dependents("aux", "cop")
+    if outer_subject(word):
+        verbs = [verb for verb in verbs if verb.relation == "aux"]
     if word.tag in ("VERB", "AUX"):
         verbs.append(word)
     negator = _negator(word, grammar)
@@ -156,6 +175,7 @@ def verb_group(word: Word, grammar: Grammar) -> VerbGroup:
                 negator or outer.negator,
                 " ".join(filter(None, (outer.modality, rule.modality))) or None,
                 (*outer.verbs, *verbs),
+                outer.mood,
             )
         verbs = [*outer.verbs, *verbs]
     elif word.head is not None and _shares_auxiliaries(word):
@@ -177,6 +197,7 @@ def verb_group(word: Word, grammar: Grammar) -> VerbGroup:
         negator or outer.negator,
         modal.lemma if modal else None,
         tuple(verbs),
+        _by_ending(verbs[0], grammar.mood_endings) or verbs[0].features.get("Mood"),
     )
 
 
@@ -216,6 +237,10 @@ def _negator(word: Word, grammar: Grammar) -> Word | None:
                 return inner
         elif child.relation == "det" and child.lemma in grammar.negative_words:
             return child
+        elif child.relation == "obl" and is_listed_phrase(child, grammar.negated_phrases):
+            inner = _negator(child, grammar)
+            if inner:
+                return inner
     return None
 
 
@@ -224,7 +249,18 @@ def _is_present_participle(verb: Word) -> bool:
     return form == "Ger" or (form == "Part" and verb.features.get("Tense") == "Pres")
 
 
+def _by_ending(verb: Word, table: Mapping[_Value, Mapping[str, Words]]) -> _Value | None:
+    """What the ending of a regular verb says. Taggers guess badly at rare forms."""
+    stem, conjugation, form = verb.lemma[:-2], verb.lemma[-2:], verb.form.lower()
+    for value, endings in table.items():
+        if stem and form.startswith(stem) and form[len(stem) :] in endings.get(conjugation, ()):
+            return value
+    return None
+
+
 def _finite_tense(verb: Word, grammar: Grammar) -> Tense:
+    if tense := _by_ending(verb, grammar.tense_endings):
+        return tense
     untensed = grammar.untensed_indicative if verb.features.get("Mood") == "Ind" else "NONE"
     return _TENSES.get(verb.features.get("Tense"), untensed)
 

@@ -1,6 +1,5 @@
 """MEANTIME's events with their participants. It is scored on and never trained on."""
 
-import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,6 +7,7 @@ from lxml import etree
 
 from tempgraph.formats.timeml_in import parse_xml
 from training.corpora import Split, corpora_folder
+from training.corpora.coreference import token_text
 
 # The corpus has no split of its own. Errors are read on the Airbus half alone.
 _TOPICS = {"dev": "corpus_airbus", "test": "corpus_*"}
@@ -37,16 +37,7 @@ def meantime_articles(split: Split) -> list[Article]:
 
 def _article(path: Path) -> Article:
     root = parse_xml(path.read_bytes())
-    text, sentence = "", "0"
-    spans: dict[str | None, Span] = {}
-    for token in root.iter("token"):
-        form = token.text or ""
-        if token.get("sentence") != sentence:
-            text, sentence = text + "\n\n", token.get("sentence", "")
-        elif text and not re.fullmatch(r"[.,;:!?%)]|n't|'(s|re|ve|ll|d|m)", form):
-            text += " "
-        spans[token.get("t_id")] = len(text), len(text) + len(form)
-        text += form
+    text, spans = token_text(root)
     tags = {tag.get("m_id"): tag for tag in root.iter("EVENT_MENTION", "ENTITY_MENTION")}
     extents = {
         name: tuple(spans[anchor.get("t_id")] for anchor in tag.iter("token_anchor"))

@@ -10,7 +10,11 @@ from tempgraph.tree import Word
 def introducers(word: Word) -> list[str]:
     """The words that introduce a phrase, however the parser hung them."""
     markers = word.markers()
-    markers += [c.lemma for c in word.dependents("advmod", "cc") if c.index < word.index]
+    markers += [
+        " ".join(part.form.lower() for part in (child, *child.dependents("fixed")))
+        for child in word.dependents("advmod", "cc")
+        if child.index < word.index
+    ]
     return [*markers, word.head.lemma] if word.head and word.head.tag == "ADV" else markers
 
 
@@ -35,8 +39,16 @@ class Adjuncts:
             )
         for marker in table.excluding_markers.intersection(markers):
             return outer.under("prevent", marker)
-        if head.lemma in table.final_verbs and not table.prior_markers.isdisjoint(markers):
-            return outer.left_open(head.form)
+        if not table.prior_markers.isdisjoint(markers):
+            if group.modality in table.ability_modals and verb_group(head, self._grammar).is_past:
+                # "Sank before help could come."
+                return outer.under("prevent", head.form)
+            if head.lemma in table.final_verbs:
+                return outer.left_open(head.form)
+        is_headline = head.relation == "root" and not verb_group(head, self._grammar).verbs
+        if is_headline and group.tense == "INFINITIVE" and word.index == head.index + 2:
+            # "Minister to visit flood zone"
+            return outer.ahead(markers[0] if markers else word.form)
         # An infinitive, a subjunctive or an adverbial clause says for itself that it is open.
         is_marked = group.tense == "INFINITIVE" or group.mood == "Sub"
         is_marked |= word.relation == "advcl" and group.is_finite
@@ -47,17 +59,13 @@ class Adjuncts:
         if word.relation != "acl" and not table.presupposing_markers.isdisjoint(markers):
             if group.verbs:
                 return self._temporal(word, group, outer, is_quoted)
+            if outer.status() == "planned" and not table.sequence_markers.isdisjoint(markers):
+                # "After the merger, she will lead both firms."
+                return outer
         elif cue := self._aim(word, head, group):
             return outer.left_open(cue)
         elif word.relation == "advcl":
-            # A reason, a circumstance or a cleft is the speaker's own claim.
-            return (
-                outer.afresh()
-                if group.is_finite
-                else outer
-                if outer.positive
-                else outer.left_open()
-            )
+            return self._circumstance(word, group, outer)
         return self._presupposed(word, group, outer, is_quoted)
 
     def is_purpose(self, word: Word) -> bool:
@@ -81,6 +89,15 @@ class Adjuncts:
         if not markers:
             return head.form if group.tense == "INFINITIVE" else None
         return markers[0] if self._table.means_markers.isdisjoint(markers) else None
+
+    def _circumstance(self, word: Word, group: VerbGroup, outer: Stance) -> Stance:
+        """A reason, a result or a cleft is the speaker's own claim. An unknown link is no claim."""
+        if not group.is_finite:
+            return outer if outer.positive else outer.left_open()
+        markers = word.markers()
+        if group.is_past or not markers or not self._table.asserting_markers.isdisjoint(markers):
+            return outer.afresh()
+        return outer.left_open(markers[0])
 
     def _temporal(self, word: Word, group: VerbGroup, outer: Stance, is_quoted: bool) -> Stance:
         markers = introducers(word)

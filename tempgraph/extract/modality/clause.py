@@ -22,26 +22,41 @@ class Clauses:
         for child in word.children:
             stance = self.modified_by(child, word, stance)
         group = verb_group(word, self._grammar)
-        if group.negator:
+        # In "made no attempt", the verb has passed the negation down already.
+        is_counted = word.relation in ("nsubj", "obj") and not stance.positive
+        if group.negator and not is_counted:
             stance = stance.negated(group.negator.form)
         return self._by_verb_group(word, group, stance) if group.verbs else stance
 
     def condition(self, clause: Word) -> str | None:
         """The word that makes the clause a condition: "if", or the "had" of "had she called"."""
-        if clause.relation != "advcl":
+        if clause.relation not in ("advcl", "root"):
             return None
         if markers := clause.markers():
-            return next((marker for marker in markers if marker in self._conditions), None)
+            group, whole = verb_group(clause, self._grammar), " ".join(markers)
+            # "Dozens if not hundreds" and "desde que fechou" are no conditions.
+            is_temporal = whole in self._table.subjunctive_conditions and group.mood != "Sub"
+            if is_temporal or not (group.verbs or clause.tag in ("ADJ", "ADV")):
+                return None
+            return next((mark for mark in (whole, *markers) if mark in self._conditions), None)
+        if clause.head is None:
+            return None
         verb, subject = clause.dependent("aux", "cop"), clause.dependent("nsubj")
         is_inverted = verb and subject and verb.index < subject.index < clause.index
         return verb.form if verb and is_inverted and verb.lemma in self._table.inverting else None
+
+    def is_customary(self, word: Word) -> bool:
+        group = verb_group(word, self._grammar)
+        is_conditioned = any(map(self.condition, word.children))
+        is_plain = not (group.negator or group.is_perfect or is_conditioned)
+        return is_plain and group.modality in self._table.future_in_past
 
     def is_alternative(self, conjunct: Word) -> bool:
         """Whether a verb is joined by "or", so that neither it nor the first one is asserted."""
         conjunction = conjunct.dependent("cc")
         return (
             conjunct.relation == "conj"
-            and conjunct.tag == "VERB"
+            and conjunct.tag in ("VERB", "AUX")
             and conjunction is not None
             and conjunction.lemma in self._table.alternatives
             and verb_group(conjunct, self._grammar).negator is None
@@ -51,10 +66,9 @@ class Clauses:
         if child.relation in ("advmod", "amod", "det"):
             return self._by_modifier(child, word, stance)
         if child.relation in ("nsubj", "obj"):
-            parts = (child, *child.dependents("det", "cc"))
-            negative = next((w for w in parts if w.lemma in self._grammar.negative_words), None)
-            # "Não viu ninguém" negates once.
-            if negative and not verb_group(word, self._grammar).negator:
+            negative = self._negative_word(child)
+            # "Não viu ninguém" and "sem dizer nada" negate once.
+            if negative and stance.positive and not verb_group(word, self._grammar).negator:
                 return stance.negated(negative.form)
         elif cue := self.condition(child):
             return stance.at_most("U", cue)
@@ -62,9 +76,23 @@ class Clauses:
             return stance.at_most("PS", child.dependents("cc")[0].form)
         return stance
 
+    def _negative_word(self, noun: Word) -> Word | None:
+        """The word in "nobody", "no shot" or "not one shot". "Not every shot" has none."""
+        grammar = self._grammar
+        parts = (noun, *noun.dependents("det", "cc", "advmod"))
+        for word in parts:
+            is_own = word is not noun and noun.relation == "nsubj" and word.index < noun.index
+            if word.lemma in grammar.negative_words or (is_own and word.lemma in grammar.negators):
+                is_partial = any(part.lemma in self._table.partial_words for part in parts)
+                return None if is_partial else word
+        return None
+
     def _by_modifier(self, child: Word, word: Word, stance: Stance) -> Stance:
         modifiers, table = self._lexicon.modifiers, self._table
         effect = modifiers.get(child.form.lower()) or modifiers.get(child.lemma)
+        if effect == "intend" and child.relation != "advmod" and not stance.positive:
+            # "Any sale" is open, but "denied any sale" is denied.
+            return stance
         if effect == "report":
             return stance.voiced(UNNAMED_SOURCE, child.form)
         if effect in ("believe", "intend"):
@@ -88,9 +116,12 @@ class Clauses:
             return stance._replace(certainty="CT").negated(cue)
         if is_perfect and self._is_unmet(group):
             return stance.negated(cue)
-        if group.modality in table.ability_modals and group.negator and not is_perfect:
+        is_unable = group.modality in table.ability_modals and (
+            group.negator or not stance.positive
+        )
+        if is_unable and not is_perfect:
             return stance.cued(cue)
-        if group.modality in table.obligation_modals and self._is_fulfilled(group):
+        if group.modality in table.fulfilled_modals and self._is_fulfilled(group):
             return stance
         is_plain = group.modality in (None, *table.future_in_past)
         if looks_ahead and is_plain and stance.sources and not is_perfect:
@@ -100,24 +131,16 @@ class Clauses:
         if group.tense == "FUTURE":
             is_hearsay = is_perfect and table.future_perfect_is_hearsay
             return stance.at_most("PR", cue) if is_hearsay else stance.ahead(cue)
-        if (
-            word.relation == "root"
-            and group.tense == "INFINITIVE"
-            and word.dependent("nsubj")
-            and word.markers()
-        ):
-            # A headline: "Minister to resign".
-            return stance.ahead(word.markers()[0])
-        is_order = word.relation == "root" and (
-            group.mood == "Sub" or group.tense == "INFINITIVE" or self._has_command_form(word)
-        )
+        mark = word.dependent("mark")
+        if mark and word.features.get("VerbForm") != "Fin" and table.is_to_marker == mark.lemma:
+            is_headline = word.relation == "root" and word.dependent("nsubj") and stance.holds
+            # "Minister to resign" and "she is to resign".
+            if is_headline or (group.is_finite and first.index < mark.index):
+                is_past = group.is_finite and group.tense == "PAST"
+                return stance.left_open(cue) if is_past else stance.ahead(mark.form)
+        is_bare = group.tense == "INFINITIVE" and not stance.future
+        is_order = word.relation == "root" and (group.mood == "Sub" or is_bare)
         return stance.left_open(word.form) if is_order or group.mood == "Imp" else stance
-
-    def _has_command_form(self, verb: Word) -> bool:
-        """The treebanks have so few commands that the tagger takes "Feche" for a statement."""
-        endings = self._table.command_endings.get(verb.lemma[-2:], ())
-        stem, form = verb.lemma[:-2], verb.form.lower()
-        return verb.dependent("nsubj", "aux") is None and any(form == stem + e for e in endings)
 
     def _is_unmet(self, group: VerbGroup) -> bool:
         """ "Should have left" and "devia ter saído", but not "deve ter saído"."""
@@ -131,5 +154,6 @@ class Clauses:
     def _is_fulfilled(group: VerbGroup) -> bool:
         """ "Had to leave" and "teve de sair" say that one left."""
         helpers = takewhile(lambda verb: verb.features.get("VerbForm") != "Inf", group.verbs)
-        is_done = any(verb.features.get("Tense") == "Past" for verb in helpers)
-        return is_done and group.is_finite and not group.negator
+        tenses = {verb.features.get("Tense") for verb in helpers}
+        is_done = "Past" in tenses or (group.tense == "PAST" and "Imp" not in tenses)
+        return is_done and group.is_finite and group.mood == "Ind" and not group.negator

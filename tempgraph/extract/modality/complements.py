@@ -7,8 +7,8 @@ Effects: a source asserts the event (`report`), its opposite (`deny`), or leans 
 (`believe`, `doubt`); it is seen (`perceive`); it is taken for granted, with the subject knowing it
 (`factive`) or not (`unaware`); the subject knows whether it is so (`resolve`); it shares the
 predicate's truth (`achieve`, `occur`) or has the opposite (`fail`); it follows from the predicate
-(`cause`) or is ruled out by it (`prevent`); it lies ahead (`schedule`), is left open (`intend`) or
-is a `habit`. The rest are TimeML's aspectual links.
+(`cause`) or is ruled out by it (`prevent`) or by its negation (`permit`); it lies ahead
+(`schedule`), is left open (`intend`) or is a `habit`. The rest are TimeML's aspectual links.
 """
 
 from functools import cache
@@ -20,7 +20,7 @@ from tempgraph.tree import Word
 
 Effect = Literal[
     "report", "deny", "believe", "doubt", "perceive", "factive", "achieve", "occur", "cause",
-    "unaware", "resolve", "fail", "prevent", "schedule", "intend", "habit", "INITIATES",
+    "unaware", "resolve", "fail", "prevent", "permit", "schedule", "intend", "habit", "INITIATES",
     "CULMINATES", "TERMINATES", "CONTINUES", "REINITIATES",
 ]  # fmt: skip
 HELD_EFFECTS = ("report", "deny", "believe", "doubt", "factive", "unaware", "resolve")
@@ -31,6 +31,8 @@ class Predicate(Table):
     effect: Effect
     forms: Words
     lemmas: Words
+    # If given, the entry holds for these complements alone, and outranks the others.
+    only: Words = Words()
 
 
 class Predicates(Table):
@@ -45,8 +47,19 @@ class Predicates(Table):
     concessive_markers: Words
     means_markers: Words
     inverting: Words
-    obligation_modals: Words
+    fulfilled_modals: Words
     stative_verbs: Words
+    dispositions: Words
+    tenseless_forms: Words
+    occasion_words: Words
+    recurring_nouns: Words
+    asserting_markers: Words
+    citing_markers: Words
+    opinion_markers: Words
+    partial_words: Words
+    speakers: Words
+    rejecting: Words
+    choosing: Words
     near_miss_words: Words
     definite_words: Words
     alternatives: Words
@@ -54,13 +67,15 @@ class Predicates(Table):
     raising: Words
     final_verbs: Words
     prior_markers: Words
+    sequence_markers: Words
     lasting_markers: Words
     ability_modals: Words
     counterfactual_modals: Words
     future_in_past: Words
     predicates: list[Predicate]
     modifiers: dict[Effect, Words]
-    command_endings: dict[str, Words] = {}
+    subjunctive_conditions: Words = Words()
+    is_to_marker: str = ""
     future_perfect_is_hearsay: bool = False
 
 
@@ -74,8 +89,15 @@ class Lexicon:
             for entry in reversed(table.predicates)
             for lemma in entry.lemmas
             for form in entry.forms
+            if not entry.only
         }
-        self._lemmas = {lemma.split()[0] for lemma, _ in self._effects}
+        self._narrow: dict[tuple[str, str], Effect] = {
+            (lemma, complement): entry.effect
+            for entry in table.predicates
+            for lemma in entry.lemmas
+            for complement in entry.only
+        }
+        self._lemmas = {lemma.split()[0] for lemma, _ in self._effects} | table.choosing
         self.modifiers = {
             word: effect for effect, words in table.modifiers.items() for word in words
         }
@@ -91,13 +113,37 @@ class Lexicon:
         if head is None or head.lemma not in self._lemmas:
             return None
         if word.relation in ("obl", "nmod", "advcl", "acl", "xcomp", "ccomp", "obj"):
-            particles = [c.lemma for c in head.children if c.label == "compound:prt"]
-            for marker in (*word.markers(), *particles):
-                if effect := self._effects.get((f"{head.lemma} {marker}", "oblique")):
+            for marker in word.markers():
+                phrase = f"{head.lemma} {marker}"
+                effect = self._narrow.get((phrase, word.lemma))
+                if effect := effect or self._effects.get((phrase, "oblique")):
                     return effect
         form = self._form(word, head, grammar)
+        is_later_clause = word.tag == "VERB" and word.index > head.index and word.markers()
+        for child in head.children if form or is_later_clause else ():
+            is_particle = child.label == "compound:prt" or child.relation == "advmod"
+            is_particle &= bool(form) or 0 < word.index - child.index <= 2
+            if is_particle and (
+                effect := self._effects.get((f"{head.lemma} {child.lemma}", "oblique"))
+            ):
+                return effect
+        is_choice = form == "infinitive" and head.lemma in self.table.choosing
+        if is_choice and verb_group(word, grammar).negator:
+            return "achieve"
         listed = self._effects.get((head.lemma, form or ""))
         return listed or ("intend" if form == "question" else None)
+
+    def content_effect(self, noun: Word, clause: Word, grammar: Grammar) -> Effect:
+        """What the noun does to the clause in "the aim was to go" or "her fear is that it sank"."""
+        if self.is_question(clause):
+            return "intend"
+        if verb_group(clause, grammar).is_finite:
+            return self._effects.get((noun.lemma, "finite"), "achieve")
+        # Any other subject is the doer: "the minister is to resign".
+        is_ahead = self.table.is_to_marker in clause.markers() and all(
+            copula.features.get("Tense") == "Pres" for copula in clause.dependents("cop")
+        )
+        return self._effects.get((noun.lemma, "infinitive"), "schedule" if is_ahead else "intend")
 
     def _form(self, word: Word, head: Word, grammar: Grammar) -> str | None:
         if word.relation in ("obj", "nsubj", "nmod"):
@@ -110,8 +156,9 @@ class Lexicon:
             has_other_event = head.dependent("xcomp") is not None
             return None if has_other_event else "subject"
         is_clause = word.relation in ("ccomp", "xcomp", "csubj") or word.label == "acl"
-        # Parsers take the infinitive right after a verb for a purpose.
-        is_adjacent = 0 < word.index - head.index <= 2 and word.features.get("VerbForm") == "Inf"
+        # Parsers take the infinitive or gerund right after a verb for a purpose or a manner.
+        gap = (word.dependent("aux") or word).index - head.index
+        is_adjacent = gap == 1 or (gap == 2 and word.features.get("VerbForm") == "Inf")
         if not (is_clause or (word.relation == "advcl" and (head.tag == "ADJ" or is_adjacent))):
             return None
         if self.is_question(word):

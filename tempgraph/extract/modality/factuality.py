@@ -2,9 +2,9 @@
 
 from collections.abc import Container, Mapping, Sequence
 
-from tempgraph.extract.grammar import Grammar, periphrasis, verb_group
+from tempgraph.extract.grammar import Grammar, outer_subject, periphrasis, verb_group
 from tempgraph.extract.modality.adjuncts import Adjuncts
-from tempgraph.extract.modality.clause import Clauses
+from tempgraph.extract.modality.clause import Clauses, is_pluperfect
 from tempgraph.extract.modality.complements import HELD_EFFECTS, Effect, Lexicon
 from tempgraph.extract.modality.stance import Stance
 from tempgraph.extract.modality.voices import Voices
@@ -51,6 +51,10 @@ class Stances:
         """The stance that the word's place in the sentence gives it, with its attributions."""
         if word not in self._contexts:
             stance = self._inherited(word)
+            if noun := outer_subject(word):
+                effect = self.lexicon.content_effect(noun, word, self.grammar)
+                holder = self.voices.holder(noun) if effect in HELD_EFFECTS else None
+                stance = stance.under(effect, noun.form, holder)
             for child in word.children:
                 stance = self.voices.attributed(child, stance)
             self._contexts[word] = stance
@@ -88,6 +92,10 @@ class Stances:
         )
 
     def _under(self, effect: Effect, head: Word) -> Stance:
+        verb = head.head if head.tag == "NOUN" and head.relation in ("obj", "nsubj") else None
+        if verb and verb.lemma in self.lexicon.table.rejecting:
+            # "Dismissed reports that he quit", "dropped its plan to merge".
+            effect, head = "deny" if effect in HELD_EFFECTS else "prevent", verb
         holder = self.voices.holder(head) if effect in HELD_EFFECTS else None
         return self.of(head).under(effect, head.form, holder)
 
@@ -99,6 +107,10 @@ class Stances:
         quoted = self.voices.quoted
         is_spoken = root in quoted and not any(map(self.voices.is_attribution, root.children))
         stance = self.voices.spoken(root) if is_spoken else Stance()
+        if cue := self.clauses.condition(root):
+            # "If only she had waited."
+            is_over = is_pluperfect(verb_group(root, self.grammar))
+            return stance.negated(cue) if is_over else stance.left_open(cue)
         marks = (*self._endings[root], *root.dependents("punct"))
         asks = any("?" in mark.form and (mark in quoted) == (root in quoted) for mark in marks)
         return stance.left_open("?") if asks else stance
@@ -123,6 +135,10 @@ class Stances:
         if not stance.holds:
             # Of "the vote will be on Monday" the tense alone leaves the noun open.
             verb = self.of(word.head) if word.head and word.relation == "nsubj" else stance
+            # "Every summer we would swim."
+            is_custom = self._timing[word][0] == "habit" and self.clauses.is_customary(word)
+            if is_custom and (context := self._context(word)).holds:
+                return context.under(*self._timing[word])
             return verb if verb.status() == "planned" else stance
         effect, cue = self._timing[word]
         # "Postponed it until June" and "is valid until June" are so already.

@@ -80,6 +80,8 @@ class Stance(NamedTuple):
                 return self._replace(generic=True).cued(cue)
             case "perceive" | "cause" if self.positive:
                 return self
+            case "permit" if not self.positive:
+                return self.cued(cue)
             case "prevent" if self.positive:
                 return self.negated(cue)
             case "schedule" if self.positive:

@@ -13,6 +13,8 @@ from tempgraph.tree import Word
 # On UW's scale from -3 to 3. A noun has no verb group to go by, so it needs more support.
 _LEAST_SCORE = 0.5
 _LEAST_NOUN_SCORE = 1.5
+_LEAST_SECOND_SCORE = -0.75
+_LEAST_HABIT_SCORE = -1.5
 _SURE_SCORES = (2.5, 1.5)
 _AHEAD_PROBABILITY = 0.8
 
@@ -40,14 +42,13 @@ def settle_statuses(
         for word, (label, chance) in zip(nouns, orders, strict=True)
         if label == "AFTER" and chance >= _AHEAD_PROBABILITY
     }
-    for (word, event), score in zip(events, scores, strict=True):
+    for (word, event), score, second in zip(events, scores, seconds, strict=True):
         stance = stances.of(word)
         least = _LEAST_NOUN_SCORE if event.pos == "NOUN" else _LEAST_SCORE
         # The scores cannot tell "forgot that" from "forgot to", and the lexicon can.
-        is_doubted = word in ahead or (
-            score < least and not (stance.cues and event.tense == "PAST")
-        )
-        if stance.holds and not stance.generic and is_doubted:
+        is_low = score < least or second < _LEAST_SECOND_SCORE
+        is_doubted = word in ahead or (is_low and not (stance.cues and event.tense == "PAST"))
+        if stance.holds and (second < _LEAST_HABIT_SCORE if stance.generic else is_doubted):
             stance = stance.left_open()
         stance.record(event)
 

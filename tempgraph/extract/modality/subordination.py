@@ -13,7 +13,7 @@ _SLINKS: dict[Effect, str] = {
     "report": "EVIDENTIAL", "perceive": "EVIDENTIAL", "deny": "NEG_EVIDENTIAL", "believe": "MODAL",
     "doubt": "MODAL", "schedule": "MODAL", "intend": "MODAL", "resolve": "MODAL",
     "factive": "FACTIVE", "unaware": "FACTIVE", "achieve": "FACTIVE", "fail": "COUNTER_FACTIVE",
-    "prevent": "COUNTER_FACTIVE",
+    "prevent": "COUNTER_FACTIVE", "permit": "MODAL",
 }  # fmt: skip
 SLINK_EFFECTS: dict[str, Effect] = {
     "EVIDENTIAL": "report", "NEG_EVIDENTIAL": "deny", "MODAL": "intend", "CONDITIONAL": "intend",

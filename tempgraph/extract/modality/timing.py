@@ -6,7 +6,7 @@ from tempgraph import calendar
 from tempgraph.document import Event, Time
 from tempgraph.extract.dating import appointed_nouns
 from tempgraph.extract.grammar import Grammar, is_passive
-from tempgraph.extract.modality.complements import Effect, Lexicon
+from tempgraph.extract.modality.complements import Effect, Lexicon, Predicates
 from tempgraph.extract.reading import Reading
 from tempgraph.tree import Word
 
@@ -24,7 +24,7 @@ def timed_effects(
         appointed = appointed_nouns(word, grammar)
         own = [word.head] if word.head and word.head not in times else []
         for predicate in own if appointed is None else appointed:
-            if time.type == "SET" and word.relation != "amod":
+            if time.type == "SET" and word.relation in ("advmod", "obl", "nmod"):
                 effects[predicate] = "habit", time.text
             elif today and span and span.start >= today.end:
                 effects[predicate] = "schedule", time.text
@@ -35,32 +35,60 @@ def habits(
     events: Mapping[Word, Event], times: Mapping[Word, Time], reading: Reading, lexicon: Lexicon
 ) -> dict[Word, tuple[Effect, str]]:
     """Actions in the simple present with no date: "Owls hunt at night". Headlines tell news so."""
-    dated = {
-        word.head
-        for word, time in times.items()
-        # A season or a time of day comes round again.
-        if time.type == "DATE" and time.value[-2:] not in _SEASONS
-    }
+    dated, clocked = set(), set()
+    for word, time in times.items():
+        if time.type == "TIME" or _comes_round(word, time, lexicon.table):
+            clocked.add(word.head)
+        elif time.type == "DATE":
+            dated.add(word.head)
     return {
         word: ("habit", word.form)
         for word, event in events.items()
         if (event.pos, event.tense, event.aspect) == ("VERB", "PRESENT", "NONE")
-        and event.event_class == "OCCURRENCE"
         and word not in dated
-        and word.lemma not in lexicon.table.stative_verbs
         and not lexicon.attributes(word)
-        and not (is_passive(word) and word.dependent("obl") is None)
-        and not _tells_effect(word, events)
+        and (word in clocked or _is_habitual(word, event, events, lexicon.table))
         and any(
-            mark.form == "." for mark in reading.sentences[reading.sentence_of[word.index]][-2:]
+            mark.form in (".", "!")
+            for mark in reading.sentences[reading.sentence_of[word.index]][-2:]
         )
     }
 
 
-def _tells_effect(verb: Word, events: Mapping[Word, Event]) -> bool:
-    """ "The deal boosts profits" and "this makes it worse" tell what one thing has done."""
+def _comes_round(head: Word, time: Time, table: Predicates) -> bool:
+    """A season, or "the day" with nothing to say which."""
+    is_bare = head.lemma in table.recurring_nouns and all(
+        child.relation in ("case", "advmod") or child.features.get("PronType") in ("Art", "Tot")
+        for child in head.children
+    )
+    return is_bare or time.value[-2:] in _SEASONS
+
+
+def _is_habitual(verb: Word, event: Event, events: Mapping[Word, Event], table: Predicates) -> bool:
     subject = verb.dependent("nsubj", "csubj")
-    if subject is None:
+    if verb.form.lower() in table.tenseless_forms or any(
+        child.lemma in table.occasion_words for child in verb.dependents("advmod")
+    ):
         return False
+    if verb.lemma in table.dispositions:
+        return subject is not None and _names_kind(subject)
+    if verb.lemma in table.stative_verbs or (is_passive(verb) and not verb.dependent("obl")):
+        return False
+    if event.event_class in ("STATE", "I_STATE", "REPORTING"):
+        return subject is not None and _names_kind(subject) and not verb.dependent("ccomp", "xcomp")
+    return subject is None or not _has_had_effect(subject, events)
+
+
+def _names_kind(subject: Word) -> bool:
+    """ "Owls", "an owl" and "smoking", but not "the owls" or "two owls"."""
+    return subject.tag in ("NOUN", "VERB") and not any(
+        child.relation in ("det", "nummod") or child.label == "nmod:poss"
+        for child in subject.children
+        if child.features.get("Definite") != "Ind"
+    )
+
+
+def _has_had_effect(subject: Word, events: Mapping[Word, Event]) -> bool:
+    """ "The deal boosts profits" and "this makes it worse" tell what one thing has done."""
     is_one = subject.features.get("Number") != "Plur" and subject.dependent("det") is not None
     return (is_one and subject in events) or subject.features.get("PronType") == "Dem"

@@ -19,6 +19,7 @@ class Voices:
     ) -> None:
         self._text, self._grammar, self._lexicon = text, grammar, lexicon
         self._markers = lexicon.table.attribution_markers
+        self._citing = self._markers | lexicon.table.citing_markers
         self.quoted = quotations(text, [word for sentence in sentences for word in sentence])
         self._speakers: dict[int, str] = {}
         last: str | None = None
@@ -59,7 +60,7 @@ class Voices:
 
     def is_attribution(self, word: Word) -> bool:
         """An inserted clause such as "police said" or "conforme disse o ministro"."""
-        is_marked = word.relation == "advcl" and not self._markers.isdisjoint(word.markers())
+        is_marked = word.relation == "advcl" and not self._citing.isdisjoint(word.markers())
         return (
             (word.relation == "parataxis" or is_marked)
             and self._lexicon.attributes(word) is not None
@@ -75,8 +76,20 @@ class Voices:
         if child.relation in ("obl", "nmod", "advcl") and (markers := child.markers()):
             for marker in self._markers.intersection(markers):
                 return stance.voiced(self.name(child), marker)
+            if self._holds_opinion(child, markers):
+                return stance.voiced(self.name(child), markers[0])
             # "De acordo com a polícia", where the parser makes "acordo" the head.
             for inner in child.dependents("nmod"):
                 if (marker := " ".join([*markers, child.lemma, *inner.markers()])) in self._markers:
                     return stance.voiced(self.name(inner), marker)
         return stance
+
+    def _holds_opinion(self, noun: Word, markers: list[str]) -> bool:
+        """ "Para a polícia, o fogo começou na cozinha"."""
+        table, verb = self._lexicon.table, noun.head
+        return (
+            not table.opinion_markers.isdisjoint(markers)
+            and (noun.tag == "PROPN" or noun.lemma in table.speakers)
+            and verb is not None
+            and any(noun.index < own.index < verb.index for own in verb.dependents("nsubj"))
+        )

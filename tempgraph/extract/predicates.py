@@ -1,0 +1,37 @@
+"""Predicates that the encoder, trained on news, passes over, but that a reader asks about."""
+
+from collections.abc import Container, Iterator
+
+from tempgraph.extract.grammar import Grammar, verb_group
+from tempgraph.extract.modality.complements import Lexicon
+from tempgraph.tree import Sentence, Word
+
+_CLAUSES = ("root", "conj", "parataxis", "ccomp", "xcomp", "advcl")
+# A noun that is prevented or negated may be a thing, so the encoder must see something in it.
+_NOUN_FLOOR = 0.03
+
+
+def plain_predicates(
+    sentence: Sentence,
+    events: Container[Word],
+    chances: list[float],
+    grammar: Grammar,
+    lexicon: Lexicon,
+) -> Iterator[Word]:
+    """Past, negated and governed verbs, a lone main verb, and nouns that did not come about."""
+    is_empty = not any(word in events for word in sentence)
+    for word in sentence:
+        if word.tag == "VERB" and word.relation in _CLAUSES:
+            if word in events or word.lemma in grammar.light_verbs:
+                continue
+            group = verb_group(word, grammar)
+            is_main = is_empty or (word.relation == "root" and word.dependent("advcl") in events)
+            if is_main or group.tense == "PAST" or group.negator or lexicon.effect(word, grammar):
+                yield word
+        elif word.tag == "NOUN" and word not in events:
+            effect = lexicon.effect(word, grammar)
+            if effect == "deny" or (
+                chances[word.index] >= _NOUN_FLOOR
+                and (effect in ("prevent", "fail") or verb_group(word, grammar).negator)
+            ):
+                yield word
