@@ -11,7 +11,7 @@ from samples import mail, pdf, word
 from strategies import TEXTS
 
 from tempgraph import InputError
-from tempgraph.extract.language import is_word
+from tempgraph.extract.language import detect_language, is_word
 from tempgraph.formats.inputs import Failure, Inputs, unpack
 
 STORY = "The mill closed on Monday.\n\nA fábrica fechou."
@@ -215,3 +215,11 @@ def test_a_folder_is_walked_in_order_without_its_litter(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     names = [record.id.removeprefix(f"{tmp_path}/") for record in Inputs([tmp_path])]
     assert names == ["a.txt", "b/a.txt", "c\\xe9.txt"]
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [("No caso de haver atraso, ligue.", "pt"), ("No one came.", "en"), ("Ana saiu cedo.", "pt")],
+)
+def test_the_language_of_one_short_sentence(text, language):
+    assert detect_language(text) == language

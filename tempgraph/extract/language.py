@@ -31,15 +31,16 @@ def detect_language(text: str) -> str:
     words = re.findall(r"[^\W\d_]+", text[:_SAMPLE_CHARACTERS].lower())
     sample = " ".join(words)
     reliable, _, ((name, code, *_), *_) = pycld2.detect(sample, isPlainText=True)
-    if reliable and code in LANGUAGES:
+    if reliable and code in LANGUAGES and _is_plainly(words, code):
         return str(code)
     if not reliable:
         _, _, ((name, code, *_), *_) = pycld2.detect(sample, isPlainText=True, bestEffort=True)
     votes = {language: _small_words(words, language) for language in LANGUAGES}
-    best = max(LANGUAGES, key=lambda language: votes[language])
-    if list(votes.values()).count(votes[best]) > 1 and words:
+    best = max(LANGUAGES, key=lambda language: (votes[language], language == code))
+    # A second dictionary is slow to load, so it is asked only in doubt.
+    if not (votes[best] and _is_plainly(words, best)):
         best = max(
-            LANGUAGES, key=lambda language: (_listed_words(words, language), language == code)
+            LANGUAGES, key=lambda name: (votes[name] + _listed_words(words, name), name == code)
         )
     is_other = code not in (*LANGUAGES, *_LOOKALIKES, "un")
     # A few words are too little for the detector, unless they are in another script.
@@ -55,6 +56,13 @@ def detect_language(text: str) -> str:
             "if it is one of those, give its language (--language)"
         )
     return best
+
+
+def _is_plainly(words: list[str], language: str) -> bool:
+    """Whether the words bear a guess out. The detector can be sure and wrong of one sentence."""
+    others = (_small_words(words, other) for other in LANGUAGES if other != language)
+    lead = _small_words(words, language) - max(others)
+    return lead > 1 or (lead >= 0 and _listed_words(words, language) >= len(words) * _LISTED_SHARE)
 
 
 def is_word(word: str) -> bool:
