@@ -50,6 +50,7 @@ class _Clause:
     def __init__(self, top: Word, grammar: Grammar, time_words: Container[Word]) -> None:
         self._top, self._grammar, self._time_words = top, grammar, time_words
         self._spare: deque[Word] = deque()
+        self._nouns: list[Word] = []
         self.words = self._phrase(top, bare=True)
         if _is_predicate(top) or top.relation == "xcomp":
             self._borrow()
@@ -73,6 +74,7 @@ class _Clause:
             # "The bridge they repaired" needs the noun, but "the town where they met" does not.
             shared += [] if holder is head or top.dependent("obj", "obl", "advmod") else [head]
         for noun in shared:
+            self._nouns.append(noun)
             self.words += self._phrase(noun, bare=True)
         is_bare = not verb_group(top, self._grammar).is_finite and not top.dependent("nsubj", "aux")
         if head and top.relation == "conj" and is_bare:
@@ -98,6 +100,9 @@ class _Clause:
     def _is_aside(self, child: Word, head: Word) -> bool:
         relation = child.relation
         if relation in _NEVER or child is self._top:
+            return True
+        if head in self._nouns and relation in ("nsubj", "cop", "aux", "advcl", "obl"):
+            # In "the forum is a club that met", the club alone met.
             return True
         if relation == "advcl":
             # Only "from leaving" in "kept them from leaving", and the like, complete their verb.

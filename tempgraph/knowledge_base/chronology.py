@@ -1,15 +1,37 @@
-"""Timelines of a store, and corrections to them."""
+"""Timelines of a store."""
 
 from typing import Unpack
 
-from tempgraph.knowledge_base.questions import Questions
-from tempgraph.query.events import Filters
-from tempgraph.query.timeline import Timeline
+from tempgraph.corrections.ledger import Ledger
+from tempgraph.knowledge_base.corrections import Corrections
+from tempgraph.publish.entries import Edits, make_entries
+from tempgraph.publish.timeline import Timeline
+from tempgraph.query.filters import Filters, shown_statuses
 
 
-class Chronology(Questions):
+class Chronology(Corrections):
     """What a store says, in order."""
 
     def timeline(self, *, title: str = "Timeline", **filters: Unpack[Filters]) -> Timeline:
-        """The matching events as a chronology."""
-        return Timeline(self.events(**filters), title)
+        """The matching events as a chronology, with one entry for each real event."""
+        statuses = shown_statuses(filters)
+        # Whether a "said" is an entry depends on what was said, whatever the status of that.
+        matching = self.events(**filters).filter(status="all")
+        while True:
+            mark = self._store.mark()
+            groups = matching.grouped()
+            names = dict.fromkeys(event.document for group in groups for event in group.mentions)
+            with self._store.transaction() as connection:
+                changes = self._store.changes(mark, connection)
+                if not names.keys().isdisjoint([*changes.written, *changes.removed]):
+                    continue
+                documents = {d.id: d for d in self._store.read_many(list(names), connection)}
+                ledger = Ledger(self._store, connection)
+                made = [c for c in ledger.listing(names) if c.state == "applied"]
+                hiding = {c.document for c in made if c.kind == "hide"}
+                edits = Edits(
+                    corrected={ref for correction in made for ref in correction.events},
+                    before_hiding={name: ledger.extracted(name) for name in hiding},
+                )
+            entries = make_entries(groups, documents, statuses, edits)
+            return Timeline(title, entries, documents, offer_all=not filters.get("status"))

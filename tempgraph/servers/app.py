@@ -12,6 +12,7 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 import tempgraph
 from tempgraph.errors import InputError, NotFoundError, TempgraphError
+from tempgraph.servers import page
 from tempgraph.servers.guard import Access, Guard
 from tempgraph.servers.service import Service
 
@@ -30,6 +31,7 @@ def create_app(service: Service, access: Access | None = None) -> FastAPI:
         redoc_url=None,
     )
     app.state.service = service
+    app.include_router(page.router)
     for kind in (TempgraphError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _explain)
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=_LARGEST_REQUEST)

@@ -1,0 +1,1 @@
+"""What users assert about a stored document, and the document with those assertions applied."""

@@ -1,0 +1,60 @@
+"""What a user can assert, and how it is reported."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from tempgraph.corrections.anchors import Anchor
+from tempgraph.document import Step
+
+Kind = Literal["date", "status", "link", "reject", "hide"]
+State = Literal["applied", "superseded", "text_gone", "contradicted"]
+RANGE_MARK = " to "
+
+
+class Assertion(Struct, kw_only=True):
+    """As stored. `value` is a TIMEX3 value or two around `RANGE_MARK`, a status, or a relation."""
+
+    kind: Kind
+    event: Anchor
+    value: str = ""
+    other: Anchor | None = None
+
+    def opposes(self, other: "Assertion") -> bool:
+        """Whether one of the two adds the very link that the other rejects."""
+        return {self.kind, other.kind} == {"link", "reject"} and self._link() == other._link()
+
+    def _link(self) -> tuple[object, ...]:
+        ends = filter(None, (self.event, self.other))
+        return self.value, *((end.before, end.sentence, end.offset, end.instance) for end in ends)
+
+    def __str__(self) -> str:
+        link = f'"{self.event.words}" {self.value} "{self.other and self.other.words}"'
+        return {
+            "date": f'date "{self.event.words}" {self.value}',
+            "status": f'mark "{self.event.words}" as {self.value}',
+            "link": f"link {link}",
+            "reject": f"reject {link}",
+            "hide": f'hide "{self.event.words}"',
+        }[self.kind]
+
+
+class Correction(Struct, kw_only=True):
+    """A user's assertion, and whether it is in force.
+
+    `events` holds the references that its events have now. `refuted_by` is the chain against one
+    that is `contradicted`.
+    """
+
+    number: int
+    document: str
+    kind: Kind
+    text: str
+    quote: str
+    state: State = "applied"
+    events: list[str] = []
+    refuted_by: list[Step] = []
+
+    def __str__(self) -> str:
+        state = "" if self.state == "applied" else f" [{self.state.replace('_', ' ')}]"
+        return f"{self.number}: {self.text} in {self.document}{state}"

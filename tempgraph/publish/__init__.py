@@ -1,0 +1,1 @@
+"""Timelines and document views, as pages and in other programs' formats."""
