@@ -54,7 +54,9 @@ def _seconds(work: Callable[[], object]) -> float:
 
 def _dated_timeline(store: Path, size: int) -> Timeline:
     with tempgraph.connect(store, create=False) as kb:
-        whole = kb.timeline(document=kb.documents()[: size // _FEWEST_ENTRIES_A_DOCUMENT])
+        names, start = kb.documents()[: size // _FEWEST_ENTRIES_A_DOCUMENT], time.perf_counter()
+        whole = kb.timeline(document=names)
+    print(f"kb.timeline: {len(whole):,} entries in {time.perf_counter() - start:.2f} s")
     entries = []
     for entry in sorted(whole, key=lambda entry: (len(entry.documents[0]), entry.documents[0])):
         day = calendar.interval(entry.mentions[0].document_date or "")
@@ -82,7 +84,7 @@ def _visit(browser: Browser, path: Path) -> Iterator[float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--stores", type=Path, default=Path("runs/stores"), help="kept for reuse")
+    parser.add_argument("stores", type=Path, help="where the large stores are, or are to be built")
     parser.add_argument("--sizes", type=int, nargs=2, default=[200, 20_000], help="in entries")
     options = parser.parse_args()
     store = large_stores(options.stores, [_STORE])[_STORE]
