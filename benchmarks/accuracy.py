@@ -6,8 +6,10 @@ import tomllib
 from pathlib import Path
 
 from benchmarks.events import event_figures, participant_figures
-from benchmarks.heads import factuality_figures, order_figures, syntax_figures
+from benchmarks.graphs import graph_figures
+from benchmarks.heads import factuality_figures, syntax_figures
 from benchmarks.modality import sense_figures, status_figures, subordination_figures
+from benchmarks.pairs import pair_figures
 from benchmarks.times import coverage_figures, time_figures
 
 _GROUPS = {
@@ -20,7 +22,8 @@ _GROUPS = {
     "subordination": subordination_figures,
     "factuality": factuality_figures,
     "senses": sense_figures,
-    "order": order_figures,
+    "pairs": pair_figures,
+    "graphs": graph_figures,
 }
 _FLOORS = Path(__file__).with_name("floors.toml")
 

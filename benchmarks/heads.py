@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from benchmarks.scoring import Figures, accuracy, f1, news_corpora
+from benchmarks.scoring import Figures, accuracy
 from tempgraph.document import Document
 from tempgraph.extract.model import load_model
 from tempgraph.extract.reading import Reading
@@ -13,7 +13,6 @@ from tempgraph.extract.tokens import plain_form
 from tempgraph.tree import Token, Word
 from training.corpora import Split
 from training.corpora.documents import timeml_documents
-from training.corpora.orderings import matres_pairs
 from training.corpora.sentences import (
     FACTUALITY_CORPORA,
     TREEBANKS,
@@ -58,29 +57,6 @@ def with_gold_events(
     for gold in timeml_documents(corpus, split):
         reading = Reading(load_model(), split_sentences(gold.text, gold.language), gold.language)
         yield gold, reading, {e.id: reading.words_in(e.start, e.end)[0] for e in gold.events}
-
-
-def order_figures(split: Split) -> Figures:
-    outcomes = []
-    for corpus in news_corpora(split):
-        for document, reading, words in with_gold_events(corpus, split):
-            labelled = [
-                (words[a], words[b], label)
-                for a, b, label in matres_pairs(document)
-                if a in words and b in words
-            ]
-            pairs = [(a, b) if a.index < b.index else (b, a) for a, b, _ in labelled]
-            for (a, b, label), (guess, _) in zip(
-                labelled, reading.label_pairs("order", "start", pairs), strict=True
-            ):
-                turned = {"BEFORE": "AFTER", "AFTER": "BEFORE"} if a.index > b.index else {}
-                outcomes.append((label, turned.get(guess, guess)))
-    counts = (
-        sum(label == guess != "VAGUE" for label, guess in outcomes),
-        sum(guess != "VAGUE" for _, guess in outcomes),
-        sum(label != "VAGUE" for label, _ in outcomes),
-    )
-    yield "Start order F1, MATRES", f1(*counts)
 
 
 def _scores(sentences: list[Marked], task: str) -> Iterator[tuple[object, np.ndarray]]:

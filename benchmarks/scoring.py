@@ -16,9 +16,13 @@ def f1(correct: int, predicted: int, gold: int) -> float:
     return 200 * correct / max(predicted + gold, 1)
 
 
+def harmonic(precision: float, recall: float) -> float:
+    return 2 * precision * recall / (precision + recall or 1)
+
+
 def accuracy(outcomes: Iterable[bool]) -> float:
     results = list(outcomes)
-    return 100 * sum(results) / len(results)
+    return 100 * sum(results) / max(len(results), 1)
 
 
 def news_corpora(split: Split) -> tuple[str, ...]:

@@ -29,10 +29,13 @@ AUTHOR = "AUTHOR"
 UNNAMED_SOURCE = "DUMMY"
 LIMIT_ORIGIN = "time-limit"
 """A BEGUN_BY or ENDED_BY of this origin sets an outer limit only, as "by Friday" does."""
+MODEL_ORIGIN = "model"
 USER_ORIGIN = "user"
 """Links of this origin outrank all others."""
 REAL: tuple[Status, ...] = ("happened", "reported")
 """The statuses of events that someone says took place."""
+CARRIERS: tuple[Status, ...] = ("happened", "reported", "planned")
+"""Only events with these statuses can order other events."""
 ASSERTED: tuple[Status, ...] = ("happened", "reported", "denied")
 """The statuses that listings and timelines show unless asked for others."""
 
@@ -195,3 +198,9 @@ class Document(Struct, kw_only=True):
     def frequencies(self) -> Counter[str]:
         """How many events have each lemma, whatever their status."""
         return Counter(event.lemma for event in self.events)
+
+    def _repr_html_(self) -> str:
+        """The document view, for a notebook."""
+        from tempgraph.publish.document_view import NOTEBOOK_CHARACTERS, view_fragment
+
+        return view_fragment(self, NOTEBOOK_CHARACTERS)

@@ -22,10 +22,12 @@ class Word:
     )  # fmt: skip
 
     def __init__(
-        self, index: int, token: Token, lemma: str, tag: str, features: str, label: str
+        self, index: int, token: "Token | Word", lemma: str, tag: str, features: str, label: str
     ) -> None:
         self.index = index
-        self.form, self.start, self.end = token
+        self.form: str = token.form
+        self.start: int = token.start
+        self.end: int = token.end
         self.lemma = lemma
         self.tag = tag
         self.features = _parse_features(features)
@@ -74,6 +76,23 @@ def attach(sentence: Sentence, heads: Sequence[int]) -> Sentence:
             word.head = sentence[head]
             word.head.children.append(word)
     return sentence
+
+
+def part_spans(surface: str, forms: Sequence[str]) -> Iterator[tuple[int, int]]:
+    """Where each word of a token lies in it.
+
+    A part that is spelled out ("did|n't", "disse|-|lhe") has its own span. The parts of a fused
+    contraction ("na", "dele") share the whole.
+    """
+    cursor = 0
+    for form in forms:
+        is_spelled = surface.startswith((form, "-" + form), cursor)
+        if is_spelled and (cursor or not surface[len(form) :].isalpha()):
+            start = surface.index(form, cursor)
+            cursor = start + len(form)
+            yield start, cursor
+        else:
+            yield 0, len(surface)
 
 
 @cache

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from strategies import documents
 
 import tempgraph
-from tempgraph.formats.inputs import MAX_CHARACTERS
+from tempgraph.formats.records import MAX_CHARACTERS
 
 
 def summary(document):

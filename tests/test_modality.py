@@ -15,7 +15,7 @@ NEG_EVIDENTIAL   The driver [denied] that he {sped}.
 FACTIVE          The council [regretted] that the strike {continued}.
 FACTIVE          He [forgot] that he {locked} the gate.
 COUNTER_FACTIVE  He [forgot] to {lock} the gate.
-? COUNTER_FACTIVE  The pilot [avoided] a {collision}.
+COUNTER_FACTIVE  The pilot [avoided] a {collision}.
 MODAL            Police are [investigating] whether the clerk {lied}.
 FACTIVE          Police are [investigating] the {attack}.
 ? MODAL            Rebels broke their [promise] to {release} the hostages.

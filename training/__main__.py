@@ -11,6 +11,7 @@ from huggingface_hub import hf_hub_download
 
 from tempgraph.extract.windows import Vocabulary
 from training.batches import Batcher, plan_round
+from training.calibration import calibrate
 from training.export import export
 from training.fit import dev_scores, fit, learned_weights
 from training.network import STUDENT, Network
@@ -87,6 +88,7 @@ def main() -> None:
     prune_units(network, map(batcher.batch, sample))
     run.stage(DISTILLING, network, batcher, run.train)
     export(network, tokenizer, run.labels, options.run / "model")
+    calibrate(options.run / "model")
     log.info("the model is in %s", options.run / "model")
 
 

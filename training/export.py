@@ -33,7 +33,7 @@ def export(
         _export_head(network.heads[name], inputs, list(tasks), folder / f"{name}.onnx")
     tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(folder.glob("*.onnx"))))
-    description = {"version": digest.hexdigest()[:12], "labels": labels}
+    description = {"weights": digest.hexdigest(), "labels": labels}
     (folder / "model.json").write_text(json.dumps(description, ensure_ascii=False), "utf-8")
 
 

@@ -14,7 +14,6 @@ from tempgraph.extract.distances import near_pairs
 from tempgraph.extract.lemmas import edit_script
 from tempgraph.extract.sentences import split_sentences
 from tempgraph.extract.tokens import plain_form
-from tempgraph.reason.relations import SYNONYMS
 from tempgraph.tree import Sentence
 from training.corpora import Split, orderings
 from training.corpora.documents import timeml_documents, wikiwars_documents
@@ -26,11 +25,6 @@ _FEATURES = (
     "Definite", "Gender", "Mood", "Number", "Person", "Polarity", "Poss", "PronType", "Reflex",
     "Tense", "VerbForm", "Voice",
 )  # fmt: skip
-_OPPOSITES = {
-    "BEFORE": "AFTER", "IBEFORE": "IAFTER", "INCLUDES": "IS_INCLUDED", "BEGINS": "BEGUN_BY",
-    "ENDS": "ENDED_BY", "BEFORE-OR-OVERLAP": "OVERLAP-OR-AFTER",
-}  # fmt: skip
-_OPPOSITES |= {second: first for first, second in _OPPOSITES.items()}
 # TIMEX2 takes in trailing clauses where TIMEX3 stops, so its long spans teach nothing.
 _LONGEST_TIMEX2 = 6
 
@@ -150,7 +144,7 @@ class _Aligned:
             if source == DOCUMENT_DATE or nodes.get(source, -1) > nodes.get(
                 target, len(self._ends)
             ):
-                source, target, label = target, source, _OPPOSITES.get(label, label)
+                source, target, label = target, source, orderings.turned(label)
             if source in nodes and target == DOCUMENT_DATE:
                 labels[nodes[source], nodes[source]] = label
             elif source in nodes and target in nodes and nodes[source] != nodes[target]:
@@ -199,11 +193,7 @@ def _timeml_passage(
             e.id: translated[e.tag_id] for e in original.events if e.tag_id in translated
         }
         document = original
-    links = aligned.ordered(
-        (link.source, link.target, SYNONYMS.get(link.relation, link.relation))
-        for link in document.links
-        if link.kind == "TLINK"
-    )
+    links = aligned.ordered(orderings.timeml_pairs(document))
     near = near_pairs(
         sorted({*aligned.events.values(), *aligned.times.values()}),
         {*aligned.events.values()},

@@ -1,11 +1,13 @@
 """Candidate TLINKs from events to the times that modify them."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 
-from tempgraph.document import LIMIT_ORIGIN, Time
-from tempgraph.extract.grammar import Grammar, verb_group
-from tempgraph.extract.modality.complements import Lexicon
-from tempgraph.extract.ordering import Ordering
+from tempgraph.document import LIMIT_ORIGIN, REAL, Event, Link, Time
+from tempgraph.extract.grammar import Grammar, load_grammar, verb_group
+from tempgraph.extract.modality.complements import load_lexicon
+from tempgraph.extract.signals import Signals
+from tempgraph.languages.order import load_order_words
 from tempgraph.tree import Word
 
 _SAME_TIME = ("achieve", "occur", "fail", "cause", "perceive")
@@ -15,6 +17,20 @@ _PHASES = {
     "CONTINUES": "OVERLAP", "REINITIATES": "OVERLAP",
 }  # fmt: skip
 _EDGES = ("BEGUN_BY", "ENDED_BY")
+_CONFIDENCE = {"time-phrase": 0.97, LIMIT_ORIGIN: 0.97, "shared-time": 0.93, "offset": 0.97}
+
+
+def is_lasting(word: Word, event: Event, grammar: Grammar) -> bool:
+    """Whether the event may run on beyond a time at which it holds."""
+    if event.pos == "NOUN" and word.dependent("cop") is None:
+        # A "June agreement" or a "third-quarter loss" lies within its time.
+        return False
+    return (
+        event.event_class in ("STATE", "I_STATE")
+        or "PROGRESSIVE" in event.aspect
+        or word.features.get("Tense") == "Imp"
+        or word.lemma in grammar.lasting_verbs
+    )
 
 
 def appointed_nouns(time_head: Word, grammar: Grammar) -> list[Word] | None:
@@ -46,31 +62,46 @@ class Dating:
 
     def __init__(
         self,
-        ordering: Ordering,
-        lexicon: Lexicon,
+        text: str,
+        language: str,
+        events: Mapping[Word, Event],
         times: Mapping[Word, Time],
         time_words: Mapping[Word, Word],
     ) -> None:
-        self._ordering, self._lexicon, self._grammar = ordering, lexicon, ordering.grammar
+        self._text, self._events = text, events
+        self._grammar, self._lexicon = load_grammar(language), load_lexicon(language)
+        self._lasts = load_order_words(language).lemmas["lasts"]
+        self._relations = {
+            word: name for name, words in self._grammar.signals.items() for word in words
+        }
         self._times, self._time_words = times, time_words
         self._dated = {head.head for head in times}
 
-    def link_times(self) -> None:
+    def links(self, signals: Signals) -> Iterator[Link]:
+        yield from self._offsets()
         for head, time in self._times.items():
             # The second end of a range may hang under the first.
             first = self._time_words.get(head.head, head) if head.head else head
-            marker, words = self._ordering.marker(head) or self._ordering.marker(first) or ("", [])
+            marker, words = self._marker(head) or self._marker(first) or ("", [])
             has_other_marker = any(
                 c not in self._time_words for c in head.dependents("case", "mark")
             )
             if not marker and has_other_marker and head.label != "nmod:poss":
                 continue
-            signal = self._ordering.signal(words) if words else None
+            signal = signals.mark(words)
             governor = self._governor(first, marker, words)
             relation, is_limit = self._relation(head, first, marker, time)
             appointed = appointed_nouns(head, self._grammar)
             if appointed is not None and time.type != "DURATION":
                 targets = [(word, "IS_INCLUDED") for word in appointed]
+            elif (
+                time.type == "DURATION"
+                and not time.offset
+                and governor
+                and governor.lemma in self._lasts
+                and (relation or not marker)
+            ):
+                targets = [(word, "SIMULTANEOUS") for word in _with_subject(governor)]
             elif governor is None or relation is None or head.relation in ("nsubj", "obj"):
                 continue
             elif marker in self._grammar.schedule_markers and time.type != "DURATION":
@@ -79,17 +110,55 @@ class Dating:
                 targets = list(self._targets(governor, first, relation))
             for word, own in targets:
                 origin = "time-phrase" if word is governor else "shared-time"
-                if event := self._ordering.events.get(word):
-                    is_lasting = self._ordering.is_lasting(word, event)
+                if event := self._events.get(word):
+                    lasts = is_lasting(word, event, self._grammar)
                     # "Has resigned since May" and "did not pay until May" only set a limit.
-                    if own == relation in _EDGES and (is_limit or not is_lasting):
+                    if own == relation in _EDGES and (is_limit or not lasts):
                         origin = LIMIT_ORIGIN
-                    own = "OVERLAP" if own == "IS_INCLUDED" and is_lasting else own
-                    self._ordering.add(event, own, time.id, origin, signal)
+                    own = "OVERLAP" if own == "IS_INCLUDED" and lasts else own
+                    yield _link(event.id, own, time.id, origin, signal)
+
+    def _offsets(self) -> Iterator[Link]:
+        """The order of times that count from an event. "A day later" counts from the last one."""
+        main = [
+            word
+            for word, e in self._events.items()
+            if word.relation in ("root", "conj") and e.status in REAL
+        ]
+        ids = {event.id for event in self._events.values()}
+        for head, time in self._times.items():
+            if time.offset and time.anchor is None and time.type != "DURATION":
+                above = {*head.ancestors()}
+                place = bisect_left(main, head.index, key=lambda word: word.index)
+                before = [
+                    w
+                    for w in main[max(place - 3, 0) : place]
+                    if w not in above or w is not head.head
+                ]
+                time.anchor = self._events[before[-1]].id if before else None
+            if time.offset and time.anchor in ids and time.offset.strip("-PTYMWDHS0"):
+                relation = "BEFORE" if time.offset.startswith("-") else "STARTS_AFTER"
+                yield _link(time.id, relation, time.anchor, "offset")
+
+    def _marker(self, word: Word) -> tuple[str, list[Word]] | None:
+        """The temporal preposition of the word's phrase, with its words."""
+        # In "antes de maio" and "prior to May", a parser may make the first word the head.
+        head = word.head
+        is_marker = head and head.tag in ("ADV", "ADJ") and head.lemma in self._relations
+        if head and is_marker and head.index < word.index and word.markers():
+            return head.lemma, [head]
+        for child in word.children:
+            if child.index < word.index and child.relation in ("case", "mark", "advmod"):
+                parts = [child, *child.dependents("fixed")]
+                marker = " ".join(part.form.lower() for part in parts)
+                words = self._grammar.connectives if child.relation == "advmod" else self._relations
+                if marker in words:
+                    return marker, parts
+        return None
 
     def _governor(self, head: Word, marker: str, marker_words: list[Word]) -> Word | None:
-        word = self._ordering.governor(head, marker_words)
-        if word and ";" in self._ordering.text[word.end : head.start]:
+        word = head.head.head if head.head is not None and head.head in marker_words else head.head
+        if word and ";" in self._text[word.end : head.start]:
             # A time after a semicolon opens the next clause.
             return next(
                 (c for c in word.dependents("parataxis", "conj") if c.index > head.index), word
@@ -101,9 +170,7 @@ class Dating:
         ):
             return word
         # Parsers hang "on Monday" on the noun before it, but a thing has no time of its own.
-        while (
-            word and word not in self._ordering.events and word.relation in ("obj", "obl", "nmod")
-        ):
+        while word and word not in self._events and word.relation in ("obj", "obl", "nmod"):
             word = word.head
         return word
 
@@ -112,8 +179,10 @@ class Dating:
     ) -> tuple[str | None, bool]:
         """What the marker says of the event, and whether that is an outer limit only."""
         grammar = self._grammar
-        relation = self._ordering.relations.get(marker, "IS_INCLUDED")
+        relation = self._relations.get(marker, "IS_INCLUDED")
         if time.type == "SET":
+            return "IS_INCLUDED", False
+        if time.type == "DURATION" and time.offset:
             return "IS_INCLUDED", False
         if time.type == "DURATION":
             lasts = marker in grammar.duration_markers or (not marker and head.relation == "obl")
@@ -154,6 +223,38 @@ class Dating:
             and verb_group(clause, self._grammar).tense == "PRESPART"
         )
 
+    def _same_occasion(self, word: Word, time_head: Word) -> Iterator[Word]:
+        """Brief events that the text ties to the dated one, if they have no time of their own."""
+        head = word.head
+        if word in self._events and not self._is_brief_fact(word):
+            return
+        tied = [c for c in (*word.children, *time_head.children) if self._is_when_clause(c)]
+        if head is not None and (self._is_when_clause(word) or self._is_setting(word)):
+            tied.append(head)
+        subject = word.dependent("nsubj") if word.relation == "acl" else None
+        if head and subject and self._lexicon.effect(subject, self._grammar) == "occur":
+            tied.append(head)
+        yield from (w for w in tied if w not in self._dated and self._is_brief_fact(w))
+
+    def _is_brief_fact(self, word: Word) -> bool:
+        event = self._events.get(word)
+        if event is None or event.status not in REAL:
+            return False
+        return event.aspect == "NONE" and not is_lasting(word, event, self._grammar)
+
+    def _is_when_clause(self, word: Word) -> bool:
+        marker = self._marker(word) if word.relation in ("advcl", "acl") else None
+        return (
+            marker is not None
+            and marker[0] in self._grammar.connectives
+            and self._relations[marker[0]] == "NONE"
+        )
+
+    def _is_setting(self, word: Word) -> bool:
+        """An event noun in which another event takes place: "killed in Monday's blast"."""
+        markers = word.markers() if word.relation == "obl" and word in self._events else []
+        return any(marker in self._grammar.place_markers for marker in markers)
+
     def _targets(self, word: Word, time_head: Word, relation: str) -> Iterator[tuple[Word, str]]:
         """The events that a time on `word` holds for, each with its relation to it."""
         # "Tried to climb it in 1924" and "stopped smoking in 2010" date the verb above.
@@ -164,6 +265,8 @@ class Dating:
             elif effect in _SAME_TIME or head.lemma in self._grammar.attempts:
                 yield head, relation
         yield word, relation
+        if relation == "IS_INCLUDED":
+            yield from ((other, relation) for other in self._same_occasion(word, time_head))
         for child in word.children:
             effect = self._lexicon.effect(child, self._grammar)
             if effect in _PHASES and relation == "IS_INCLUDED" and child is not time_head:
@@ -177,3 +280,23 @@ class Dating:
                 if conjunct in self._dated or conjunct.dependent("nsubj", "advmod", "advcl"):
                     break
                 yield conjunct, relation
+
+
+def _with_subject(verb: Word) -> list[Word]:
+    """A verb and its subject, which a conjunct or a relative clause takes from above."""
+    if verb.relation == "acl" and verb.head:
+        return [verb, verb.head]
+    clauses = [verb, *verb.ancestors()] if verb.relation == "conj" else [verb]
+    return [verb, *next(filter(None, (word.dependents("nsubj") for word in clauses)), [])]
+
+
+def _link(source: str, relation: str, target: str, origin: str, signal: str | None = None) -> Link:
+    return Link(
+        kind="TLINK",
+        source=source,
+        target=target,
+        relation=relation,
+        confidence=_CONFIDENCE[origin],
+        origin=origin,
+        signal=signal,
+    )

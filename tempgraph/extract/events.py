@@ -1,7 +1,9 @@
 """Which words are events, and of which class."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
 from typing import cast
+
+from msgspec.structs import replace
 
 from tempgraph.document import Event, EventClass
 from tempgraph.extract.grammar import (
@@ -10,6 +12,9 @@ from tempgraph.extract.grammar import (
     part_of_speech,
     verb_group,
 )
+from tempgraph.extract.modality.complements import load_lexicon
+from tempgraph.extract.participants import participants
+from tempgraph.extract.predicates import plain_predicates
 from tempgraph.extract.reading import Reading
 from tempgraph.languages import Table, load
 from tempgraph.tree import Word
@@ -32,6 +37,25 @@ def load_blend(language: str) -> Blend:
     return load(language, "blend", Blend)
 
 
+def read_events(
+    text: str, reading: Reading, language: str, grammar: Grammar, time_words: Mapping[Word, Word]
+) -> dict[Word, Event]:
+    """The events with their participants, by the word that carries their grammar."""
+    found = find_events(reading, language, grammar, time_words)
+    elided = dict(elided_verbs(reading, grammar, found))
+    events: dict[Word, Event] = {}
+    for word in sorted({*found, *elided}, key=lambda word: word.index):
+        verb = elided.get(word, word)
+        event = build_event(len(events) + 1, word, *found[verb], text, grammar)
+        event.participants = participants(verb, text, grammar, time_words)
+        if verb is not word:
+            first = events[verb]
+            shared = ("start", "end", "text", "lemma", "tag_id", "pos")
+            event = replace(event, **{name: getattr(first, name) for name in shared})
+        events[word] = event
+    return events
+
+
 def find_events(
     reading: Reading, language: str, grammar: Grammar, time_words: Container[Word]
 ) -> dict[Word, tuple[EventClass, float]]:
@@ -41,8 +65,11 @@ def find_events(
     labels = reading.model.labels["timebank_event"]
     classes = (chances[:, 1:].argmax(axis=1) + 1).tolist()
     found: dict[Word, tuple[EventClass, float]] = {}
-    for word, chance in zip(reading.words, (1 - chances[:, 0]).tolist(), strict=True):
+    support = (1 - chances[:, 0]).tolist()
+    for word, chance in zip(reading.words, support, strict=True):
         if word in time_words or word.tag in _NEVER_TAGS or word.relation in _NEVER_RELATIONS:
+            continue
+        if not word.form.isalpha() and not any(map(str.isalnum, word.form)):
             continue
         if chance >= blend.event_threshold:
             found[word] = cast(EventClass, labels[classes[word.index]]), chance
@@ -51,6 +78,11 @@ def find_events(
         elif is_dated_predicate(word, time_words) and (word.tag != "VERB" or chance > _RULE_FLOOR):
             kind = labels[classes[word.index]] if word.tag == "VERB" else "STATE"
             found[word] = cast(EventClass, kind), blend.event_threshold
+    lexicon = load_lexicon(language)
+    for sentence in reading.sentences:
+        for word in list(plain_predicates(sentence, found, support, grammar, lexicon)):
+            if word not in time_words:
+                found[word] = cast(EventClass, labels[classes[word.index]]), blend.event_threshold
     return found
 
 

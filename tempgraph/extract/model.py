@@ -1,5 +1,6 @@
 """The encoder and its heads on ONNX Runtime."""
 
+import hashlib
 import json
 from collections.abc import Sequence
 from functools import cache
@@ -28,8 +29,11 @@ class Model:
         for name in ("model.json", "tokenizer.json", *(f"{graph}.onnx" for graph in _GRAPHS)):
             if not (folder / name).is_file():
                 raise ModelError(f"{folder} has no {name}; give a folder that training wrote")
-        description = json.loads((folder / "model.json").read_bytes())
-        self.version: str = description["version"]
+        source = (folder / "model.json").read_bytes()
+        description = json.loads(source)
+        self.version = hashlib.sha256(source).hexdigest()[:12]
+        weights = description.get("calibration", {})
+        self.calibration = {task: np.array(rows, np.float32) for task, rows in weights.items()}
         self.labels: dict[str, list[str]] = description["labels"]
         self.vocabulary = Vocabulary(Tokenizer.from_file(str(folder / "tokenizer.json")))
         options = onnxruntime.SessionOptions()
@@ -44,6 +48,7 @@ class Model:
             )
             for graph in _GRAPHS
         }
+        self.order_outputs = [output.name for output in self._graphs["order"].get_outputs()]
 
     def encode(self, window: Window) -> Scores:
         """One vector for each word of the window."""

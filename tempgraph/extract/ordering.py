@@ -1,136 +1,61 @@
-"""Candidate TLINKs: what prepositions, connectives and tenses say, and the model's guesses."""
+"""The learned pair scorer: the order head's outputs and the rules' verdict, calibrated together."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
-from tempgraph.document import DOCUMENT_DATE, LIMIT_ORIGIN, REAL, Event, Link, Signal
-from tempgraph.extract.grammar import Grammar
+import numpy as np
+
+from tempgraph.document import DOCUMENT_DATE, Event, Time
+from tempgraph.extract.distances import near_pairs
+from tempgraph.extract.model import Scores, softmax
 from tempgraph.extract.reading import Reading
 from tempgraph.tree import Word
 
-# Fixed ranks that decide which of two conflicting links stays; they are not probabilities.
-_CONFIDENCE = {
-    "time-phrase": 0.95, LIMIT_ORIGIN: 0.95, "connective": 0.92, "shared-time": 0.91, "tense": 0.9,
-    "model": 0.8,
-}  # fmt: skip
-_LEAST_PROBABILITY = 0.9
-_REACH = 6
+Pair = tuple[Word, Word]
+"""The earlier word first. A word with itself stands for it and the document date."""
+
+VERDICTS = 17
+"""No verdict, and the sixteen relations."""
+KINDS = 4
+"""An event with the document date, with a time after or before it, or with another event."""
+MARKS = VERDICTS + KINDS
+_LEAST_CHANCE = 1e-3
 
 
-class Ordering:
-    """Collects the links and signals of one document."""
+class Pairs:
+    """The pairs of a text's events and times."""
 
-    def __init__(self, text: str, events: Mapping[Word, Event], grammar: Grammar) -> None:
-        self.text, self.events, self.grammar = text, events, grammar
-        self.relations = {word: name for name, words in grammar.signals.items() for word in words}
-        self._signals: dict[int, Signal] = {}
-        self.links: list[Link] = []
-
-    def signals(self) -> list[Signal]:
-        return sorted(self._signals.values(), key=lambda signal: signal.start)
-
-    def add(
-        self, event: Event, relation: str, target: str, origin: str, signal: str | None = None
+    def __init__(
+        self,
+        reading: Reading,
+        events: Mapping[Word, Event],
+        times: Mapping[Word, Time],
+        time_words: Mapping[Word, Word],
     ) -> None:
-        self.links.append(
-            Link(
-                kind="TLINK",
-                source=event.id,
-                target=target,
-                relation=relation,
-                confidence=_CONFIDENCE[origin],
-                origin=origin,
-                signal=signal,
-            )
-        )
+        self._reading, self.labels = reading, reading.model.labels
+        # The head reads a time at its last word.
+        ends = {head: word for word, head in sorted(time_words.items(), key=lambda w: w[0].index)}
+        self.nodes: dict[Word, Event | Time] = {ends[head]: t for head, t in times.items()}
+        self.nodes |= events
+        self._events = {word.index for word in events}
 
-    def marker(self, word: Word) -> tuple[str, list[Word]] | None:
-        """The temporal preposition or connective of the word's phrase, with its words."""
-        # In "antes da reunião" and "prior to the vote", a parser may make the first word the head.
-        head = word.head
-        is_marker = head and head.tag in ("ADV", "ADJ") and head.lemma in self.relations
-        if head and is_marker and head.index < word.index and word.markers():
-            return head.lemma, [head]
-        for child in word.children:
-            if child.index < word.index and child.relation in ("case", "mark", "advmod"):
-                parts = [child, *child.dependents("fixed")]
-                marker = " ".join(part.form.lower() for part in parts)
-                words = self.grammar.connectives if child.relation == "advmod" else self.relations
-                if marker in words:
-                    return marker, parts
-        return None
+    def near(self) -> list[Pair]:
+        words, sentence_of = self._reading.words, self._reading.sentence_of.tolist()
+        pairs = near_pairs(sorted(word.index for word in self.nodes), self._events, sentence_of)
+        return [(words[left], words[right]) for left, right in pairs]
 
-    def signal(self, words: list[Word]) -> str:
-        start, end = words[0].start, words[-1].end
-        name = f"s{len(self._signals) + 1}"
-        signal = Signal(id=name, start=start, end=end, text=self.text[start:end])
-        return self._signals.setdefault(start, signal).id
+    def ids(self, pairs: Sequence[Pair]) -> list[tuple[str, str]]:
+        return [(self.nodes[a].id, DOCUMENT_DATE if a is b else self.nodes[b].id) for a, b in pairs]
 
-    def governor(self, word: Word, marker_words: list[Word]) -> Word | None:
-        return word.head.head if word.head is not None and word.head in marker_words else word.head
-
-    def is_lasting(self, word: Word, event: Event) -> bool:
-        """Whether the event may run on beyond a time at which it holds."""
-        return (
-            event.event_class in ("STATE", "I_STATE")
-            or "PROGRESSIVE" in event.aspect
-            or word.features.get("Tense") == "Imp"
-            or word.lemma in self.grammar.lasting_verbs
-        )
-
-    def link_events(self) -> None:
-        """Order real events by their connectives, and against the document date by their tense."""
-        for word, event in self.events.items():
-            if word.relation in ("advcl", "obl", "nmod") and (found := self.marker(word)):
-                self._connect(word, event, *found)
-            if relation := self._tense_relation(word, event):
-                self.add(event, relation, DOCUMENT_DATE, "tense")
-
-    def _connect(self, word: Word, event: Event, marker: str, words: list[Word]) -> None:
-        if marker not in self.grammar.connectives:
-            return
-        signal, relation = self.signal(words), self.relations[marker]
-        governor = self.governor(word, words)
-        main = self.events.get(governor) if governor else None
-        if governor is None or main is None or main.status not in REAL or event.status not in REAL:
-            return
-        if relation == "BEGUN_BY" or (relation == "AFTER" and self.is_lasting(word, event)):
-            relation = "STARTS_AFTER"
-        elif relation == "ENDED_BY" or (relation == "BEFORE" and self.is_lasting(governor, main)):
-            relation = "STARTS_BEFORE"
-        elif relation == "IS_INCLUDED" and self.is_lasting(governor, main):
-            relation = "OVERLAP"
-        if relation != "NONE":
-            self.add(main, relation, event.id, "connective", signal)
-
-    def _tense_relation(self, word: Word, event: Event) -> str | None:
-        if event.status == "planned":
-            return "STARTS_AFTER" if event.tense == "FUTURE" and event.aspect == "NONE" else None
-        if event.status not in REAL:
-            return None
-        if event.tense == "PAST" or (event.tense == "PRESENT" and event.aspect.startswith("PERF")):
-            # "Has been missing since Monday" still holds.
-            markers = (marker for child in word.children for marker in child.markers())
-            goes_on = event.tense == "PRESENT" and any(
-                self.relations.get(m) == "BEGUN_BY" for m in markers
-            )
-            return "STARTS_BEFORE" if goes_on or self.is_lasting(word, event) else "BEFORE"
-        return None
-
-    def guess_order(self, reading: Reading) -> None:
-        """The model's start order for real verbs in the same or neighbouring sentences."""
-        verbs = [
-            w for w, event in self.events.items() if event.pos == "VERB" and event.status in REAL
+    def features(self, pairs: Sequence[Pair], verdicts: Sequence[int]) -> Scores:
+        """Each output's log probabilities, the verdict, and what kind of pair it is."""
+        chances = self._reading.pair_chances("order", self._reading.model.order_outputs, pairs)
+        kinds = [
+            0 if a is b else (a.index in self._events) + 2 * (b.index in self._events)
+            for a, b in pairs
         ]
-        sentence_of = reading.sentence_of[[word.index for word in verbs]].tolist()
-        pairs = [
-            (first, verbs[j])
-            for i, first in enumerate(verbs)
-            for j in range(i + 1, min(i + 1 + _REACH, len(verbs)))
-            if sentence_of[j] - sentence_of[i] <= 1
-        ]
-        for (first, second), (label, chance) in zip(
-            pairs, reading.label_pairs("order", "start", pairs), strict=True
-        ):
-            if label in ("BEFORE", "AFTER") and chance >= _LEAST_PROBABILITY:
-                self.add(self.events[first], f"STARTS_{label}", self.events[second].id, "model")
-                self.links[-1].confidence = round(_CONFIDENCE["model"] * chance, 3)
+        marks = [np.eye(VERDICTS)[np.array(verdicts, int)], np.eye(KINDS)[np.array(kinds, int)]]
+        return np.hstack([np.log(np.hstack(chances) + _LEAST_CHANCE), *marks], dtype=np.float32)
+
+    def chances(self, features: Scores, *tasks: str) -> Iterator[Scores]:
+        """For each task, each pair's calibrated probabilities."""
+        return (softmax(features @ self._reading.model.calibration[task]) for task in tasks)

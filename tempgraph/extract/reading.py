@@ -10,28 +10,45 @@ from tempgraph.extract.distances import pair_distances, word_distances
 from tempgraph.extract.lemmas import choose_lemma
 from tempgraph.extract.model import Model, Scores, softmax
 from tempgraph.extract.spanning import best_tree
+from tempgraph.extract.tokens import plain_form
 from tempgraph.tree import Sentence, Token, Word, attach
 
 _MENTION_TASKS = (
     "timebank_event", "aquaint_event", "timebankpt_event", "silver_event", "time", "silver_time",
 )  # fmt: skip
 _PAIRS_PER_CALL = 2000
+# Another parser may give a sentence that is too long for one window.
+_LONGEST_PART = 250
 _SCRIPT_MARGIN = 7
 _MOST_SCRIPTS = 8
 
 
 class Reading:
-    """The trees of a text, and the model's view of each word."""
+    """The trees of a text, and the model's view of each word. `trees` are another parser's."""
 
-    def __init__(self, model: Model, sentences: Sequence[Sequence[Token]], language: str) -> None:
+    def __init__(
+        self,
+        model: Model,
+        sentences: Sequence[Sequence[Token | Word]],
+        language: str,
+        trees: Sequence[Sentence] | None = None,
+    ) -> None:
         self.model, self._language = model, language
-        self.sentences: list[Sentence] = []
-        self.words: list[Word] = []
+        self.sentences: list[Sentence] = list(trees or ())
+        self.words = [word for sentence in self.sentences for word in sentence]
+        for word in self.words:
+            word.form = plain_form(word.form)
         vectors, mentions = [], []
         tokens = (token for sentence in sentences for token in sentence)
-        for window in model.vocabulary.windows([[t.form for t in s] for s in sentences]):
+        parts = [
+            [token.form for token in sentence[start : start + _LONGEST_PART]]
+            for sentence in sentences
+            for start in range(0, len(sentence), _LONGEST_PART)
+        ]
+        for window in model.vocabulary.windows(parts):
             encoded = model.encode(window)
-            self._parse(list(islice(tokens, len(encoded))), window.sentence_lengths, encoded)
+            if not trees:
+                self._parse(list(islice(tokens, len(encoded))), window.sentence_lengths, encoded)
             mentions.append(model.score_words("mentions", _MENTION_TASKS, encoded))
             vectors.append(encoded.astype(np.float16))
         self._vectors = np.concatenate(vectors)
@@ -85,7 +102,7 @@ class Reading:
         labels = self.model.labels[task]
         return [labels[index] for index in scores.argmax(axis=1).tolist()]
 
-    def _parse(self, tokens: list[Token], lengths: list[int], vectors: Scores) -> None:
+    def _parse(self, tokens: list[Token | Word], lengths: list[int], vectors: Scores) -> None:
         model = self.model
         tags, features, scripts = model.score_words("tags", ["tag", "features", "lemma"], vectors)
         (arcs,) = model.score_words("arcs", ["arcs"], vectors)

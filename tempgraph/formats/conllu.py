@@ -1,10 +1,11 @@
 """CoNLL-U trees, from any parser or treebank."""
 
 import re
+from itertools import islice
 from typing import NamedTuple
 
 from tempgraph.errors import InputError
-from tempgraph.tree import Sentence, Token, Word, attach
+from tempgraph.tree import Sentence, Token, Word, attach, part_spans
 
 _COLUMNS = 10
 
@@ -39,36 +40,26 @@ def read_conllu(source: str) -> Parsed:
 
 
 def _sentence(rows: list[list[str]], offset: int, count: int) -> tuple[str, Sentence]:
-    line, surface, covered, cursor, surface_start = "", "", 0, 0, 0
+    if odd := [len(row) for row in rows if len(row) != _COLUMNS]:
+        raise ValueError(f"a row has {odd[0]} tab-separated columns, not {_COLUMNS}")
+    rows = [row for row in rows if "." not in row[0]]
+    line = ""
     words: Sentence = []
     heads: list[int] = []
-    for row in rows:
-        if len(row) != _COLUMNS:
-            raise ValueError(f"a row has {len(row)} tab-separated columns, not {_COLUMNS}")
-        number, form, lemma, tag, _, features, head, label, _, extra = row
-        if "." in number:
-            continue
-        if "-" in number or int(number) > covered:
-            surface, surface_start, cursor = form, offset + len(line), 0
-            covered = int(number.rpartition("-")[2])
-            line += form if "SpaceAfter=No" in extra else form + " "
-            if "-" in number:
-                continue
-        start, end = 0, len(surface)
-        # A part that is spelled out in its token ("did|n't", "disse|-|lhe") has its own span.
-        if surface.startswith((form, "-" + form), cursor) and (cursor or _is_whole(surface, form)):
-            start = surface.index(form, cursor)
-            end = cursor = start + len(form)
-        token = Token(form, surface_start + start, surface_start + end)
-        heads.append(int(head) - 1 if int(head) else len(words))
-        words.append(Word(count + len(words), token, lemma, tag, features, label))
+    remaining = iter(rows)
+    for token in remaining:
+        first, _, last = token[0].partition("-")
+        parts = list(islice(remaining, int(last) - int(first) + 1)) if last else [token]
+        spans = part_spans(token[1], [part[1] for part in parts])
+        for (_, form, lemma, tag, _, features, head, label, *_), span in zip(
+            parts, spans, strict=True
+        ):
+            place = Token(form, *(offset + len(line) + edge for edge in span))
+            heads.append(int(head) - 1 if int(head) else len(words))
+            words.append(Word(count + len(words), place, lemma, tag, features, label))
+        line += token[1] if "SpaceAfter=No" in token[9] else token[1] + " "
     _check_tree(heads)
     return line.rstrip(), attach(words, heads)
-
-
-def _is_whole(surface: str, form: str) -> bool:
-    rest = surface[len(form) :]
-    return not rest.isalpha()
 
 
 def _check_tree(heads: list[int]) -> None:

@@ -24,7 +24,14 @@ _SCHEMA_FREQUENCY = re.compile(r"[\dX]([CYXWDHS]|SP|SU|FA|WI)")
 _SCHEMA_MODS = re.compile(
     r"(ON_OR_)?(BEFORE|AFTER)|(LESS|MORE)_THAN|EQUAL_OR_(LESS|MORE)|START|MID|END|APPROX"
 )
-_UNNAMED = ("OVERLAP", "OVERLAPS", "OVERLAPPED_BY", "STARTS_BEFORE", "STARTS_AFTER", "CAUSES")
+UNNAMED_RELATIONS = (
+    "OVERLAP",
+    "OVERLAPS",
+    "OVERLAPPED_BY",
+    "STARTS_BEFORE",
+    "STARTS_AFTER",
+    "CAUSES",
+)
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _ALWAYS_LOST = "status, sources, participants, modals, date bounds and confidence"
 
@@ -149,7 +156,7 @@ class _Writer:
     def _add_link(self, link: Link, name: str) -> None:
         instances, times = self._instances, self._times
         joins_events = link.source in instances and link.target in instances
-        if link.relation in _UNNAMED or (link.kind != "TLINK" and not joins_events):
+        if link.relation in UNNAMED_RELATIONS or (link.kind != "TLINK" and not joins_events):
             self._losses[f"{link.relation} link(s)"] += 1
             return
         target = "subordinatedEventInstance" if link.kind == "SLINK" else "relatedToEventInstance"

@@ -8,7 +8,17 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tempgraph import calendar
-from tempgraph.document import DOCUMENT_DATE, LIMIT_ORIGIN, USER_ORIGIN, Document, Link, Step, Time
+from tempgraph.document import (
+    CARRIERS,
+    DOCUMENT_DATE,
+    LIMIT_ORIGIN,
+    MODEL_ORIGIN,
+    USER_ORIGIN,
+    Document,
+    Link,
+    Step,
+    Time,
+)
 from tempgraph.reason.algebra import SPACING, IntervalNetwork, supporting
 from tempgraph.reason.measures import Length, read_length
 from tempgraph.reason.points import Edge
@@ -16,9 +26,9 @@ from tempgraph.reason.relations import Constraint, constraints, read_relation
 from tempgraph.reason.wording import Wording
 
 DATING_CONFIDENCE = 0.9
-"""Weaker links order events but never give them dates."""
-CARRIERS = ("happened", "reported", "planned")
-"""Only events with these statuses can order other events."""
+"""A rule that is less sure than this orders events but never gives them dates."""
+PLACING_CONFIDENCE = 0.7
+"""The model gives dates only by putting an event inside one, and only when this sure."""
 
 # Begun by a date means begun at some time in it, not at its first instant.
 _AT_A_DATE = {"BEGUN_BY": constraints("b1<=a1 a1<b2"), "ENDED_BY": constraints("b1<a2 a2<=b2")}
@@ -52,7 +62,9 @@ class TemporalGraph(IntervalNetwork):
     that could not stand, with those that refute it.
     """
 
-    def __init__(self, document: Document, links: Sequence[Link] | None = None) -> None:
+    def __init__(
+        self, document: Document, links: Sequence[Link] | None = None, *, measured: bool = True
+    ) -> None:
         super().__init__()
         self._wording = Wording(document)
         self._dates = {time.id for time in document.times if time.type in ("DATE", "TIME")}
@@ -62,16 +74,16 @@ class TemporalGraph(IntervalNetwork):
         for event in document.events:
             self.add_interval(event.id, event.start, carries=event.status in CARRIERS)
         self._add_times(document)
-        measures = [measure for time in document.times for measure in self._measures(time)]
+        measures = [
+            measure for time in document.times for measure in self._measures(time) if measured
+        ]
         unreal = {event.id for event in document.events if event.status not in CARRIERS}
 
         def rank(link: Link) -> tuple[int, float]:
             if link.origin == USER_ORIGIN:
                 return 0, 0
             is_real = link.source not in unreal and link.target not in unreal
-            return (
-                1 if link.confidence >= DATING_CONFIDENCE else 2
-            ) if is_real else 3, -link.confidence
+            return (1 if is_sure(link) else 2) if is_real else 3, -link.confidence
 
         ranked = sorted(
             (k for k in (document.links if links is None else links) if k.kind == "TLINK"), key=rank
@@ -131,9 +143,20 @@ class TemporalGraph(IntervalNetwork):
             return (_LIMITS if link.origin == LIMIT_ORIGIN else _AT_A_DATE)[link.relation]
         return read_relation(link.relation)
 
+    def _gives_dates(self, link: Link) -> bool:
+        if is_sure(link):
+            return True
+        date = {"IS_INCLUDED": link.target, "INCLUDES": link.source}.get(link.relation)
+        return date in self._dates and link.confidence >= PLACING_CONFIDENCE
+
     def _measures(self, time: Time) -> Iterator[_Measure]:
         start, end = self.endpoints[time.id]
-        if time.type == "DURATION" and time.mod in _SIDES and (most := read_length(time.value)):
+        if (
+            time.type == "DURATION"
+            and not time.offset
+            and time.mod in _SIDES
+            and (most := read_length(time.value))
+        ):
             # Three days from a Monday end on Wednesday or on Thursday.
             least = most._replace(
                 seconds=most.seconds - calendar.DAY * (most.grain_seconds == calendar.DAY)
@@ -204,14 +227,16 @@ class TemporalGraph(IntervalNetwork):
                 is_open = point not in self.dead_ends
                 for edge in onward[point]:
                     other = edge.second if later else edge.first
-                    if (
-                        other not in reached
-                        and edge.confidence >= DATING_CONFIDENCE
-                        and (is_open or not edge.support)
+                    if other not in reached and (
+                        not edge.support or (is_open and self._gives_dates(edge.support[-1]))
                     ):
                         reached[other] = instant, edge
                         waiting.append(other)
         return reached
+
+
+def is_sure(link: Link) -> bool:
+    return link.confidence >= DATING_CONFIDENCE and link.origin != MODEL_ORIGIN
 
 
 def reasons(bounds: Bounds, point: int) -> list[Link]:

@@ -13,7 +13,7 @@ _PHRASES = {
     "INCLUDES": "spans", "SIMULTANEOUS": "is at the same time as",
     "OVERLAPS": "runs into", "OVERLAPPED_BY": "starts during and outlasts",
     "STARTS_BEFORE": "starts before", "STARTS_AFTER": "starts after the start of",
-    "OVERLAP": "shares some time with", "LASTS": "lasts",
+    "OVERLAP": "shares some time with", "LASTS": "lasts", "CAUSES": "causes",
 }  # fmt: skip
 _SPECIAL = {
     ("calendar", "SIMULTANEOUS"): "is",

@@ -1,10 +1,12 @@
 """The corpora that label pairs of events and times, as (id, id, label) for each document."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from functools import cache
 
 from tempgraph.document import DOCUMENT_DATE, Document
 from tempgraph.formats.timeml_in import parse_xml
+from tempgraph.reason.relations import INVERSES, SYNONYMS
 from training.corpora import corpora_folder, rows
 
 Pair = tuple[str, str, str]
@@ -13,6 +15,17 @@ _DENSE_LABELS = {
     "b": "BEFORE", "a": "AFTER", "i": "INCLUDES", "ii": "IS_INCLUDED", "s": "SIMULTANEOUS",
     "v": "VAGUE",
 }  # fmt: skip
+
+
+_OPPOSITES = INVERSES | {
+    "BEFORE-OR-OVERLAP": "OVERLAP-OR-AFTER",
+    "OVERLAP-OR-AFTER": "BEFORE-OR-OVERLAP",
+}
+
+
+def turned(label: str) -> str:
+    """The label for the same pair the other way round."""
+    return _OPPOSITES.get(label, label)
 
 
 @cache
@@ -43,13 +56,32 @@ def dense_pairs(document: Document) -> list[Pair]:
     ]
 
 
-def tempeval_pairs(document: Document) -> list[Pair]:
-    """TimeBankPT's six coarse relations."""
+def timeml_pairs(document: Document, *, raw: bool = False) -> list[Pair]:
+    """The TLINKs. Unless `raw`, with one name for each relation."""
+    return [
+        (
+            link.source,
+            link.target,
+            link.relation if raw else SYNONYMS.get(link.relation, link.relation),
+        )
+        for link in document.links
+        if link.kind == "TLINK"
+    ]
+
+
+def tempeval_pairs(document: Document, tasks: str = "ABC") -> list[Pair]:
+    """TimeBankPT's six coarse relations, for some of its three tasks."""
     (path,) = (corpora_folder() / "pt/timebankpt").glob(f"*/{document.id}.tml")
     times = {time.id for time in document.times}
     pairs = []
     for link in parse_xml(path.read_bytes()).iter("TLINK"):
         time = link.get("relatedToTime")
         target = link.get("relatedToEvent") or (time if time in times else DOCUMENT_DATE)
-        pairs.append((link.get("eventID", ""), target, link.get("relType", "")))
+        if link.get("task", "") in tasks:
+            pairs.append((link.get("eventID", ""), target, link.get("relType", "")))
     return pairs
+
+
+READERS: dict[str, Callable[[Document], list[Pair]]] = {
+    "start": matres_pairs, "dense": dense_pairs, "timeml": timeml_pairs, "tempeval": tempeval_pairs,
+}  # fmt: skip

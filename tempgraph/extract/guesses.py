@@ -1,0 +1,86 @@
+"""The candidate links of a text: the rules' surer ones, and what the pair scorer is sure of."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from tempgraph.document import CARRIERS, MODEL_ORIGIN, Event, Link, Time
+from tempgraph.extract.model import Scores
+from tempgraph.extract.ordering import Pair, Pairs
+
+# The thresholds were chosen on dev.
+LEAST_RULE = 0.85
+"""A rule that is less sure than this only advises the scorer."""
+_LEAST_START = 0.65
+_LEAST_RELATION = 0.6
+_LEAST_LINKED = 0.2
+
+_BETWEEN_EVENTS = ("BEFORE", "AFTER", "IS_INCLUDED", "INCLUDES", "SIMULTANEOUS")
+# `t0` is a moment, so nothing lies inside it.
+_TO_THE_DATE = ("BEFORE", "AFTER", "INCLUDES")
+
+
+def guessed_links(
+    pairs: Pairs, near: Sequence[Pair], features: Scores, ruled: Sequence[Link]
+) -> list[Link]:
+    """The sure rules' TLINKs, and the scorer's for the pairs that those leave open."""
+    links = [link for link in ruled if link.kind == "TLINK" and link.confidence >= LEAST_RULE]
+    settled = {frozenset((link.source, link.target)): link.relation for link in links}
+    ids, labels = pairs.ids(near), pairs.labels
+    starts, relations, linked = pairs.chances(features, "start", "timeml", "linked")
+    for row in np.flatnonzero(
+        (linked[:, 1] >= _LEAST_LINKED) & (relations.max(1) >= _LEAST_RELATION)
+    ):
+        relation = labels["timeml"][relations[row].argmax()]
+        nodes = [pairs.nodes[word] for word in near[row]]
+        is_open = settled.get(frozenset(ids[row]), "STARTS").startswith("STARTS")
+        if is_open and _may_link(*nodes, relation):
+            settled[frozenset(ids[row])] = relation
+            links.append(_link(*ids[row], relation, float(relations[row].max())))
+    orders: dict[tuple[str, str], float] = {}
+    for label, way in (("BEFORE", 1), ("AFTER", -1)):
+        chances = starts[:, labels["start"].index(label)]
+        for row in np.flatnonzero(chances >= _LEAST_START).tolist():
+            first, second = (pairs.nodes[word] for word in near[row][::way])
+            if first is not second and _carries(first) and _carries(second):
+                orders[first.id, second.id] = float(chances[row])
+    return links + [
+        _link(first, second, "STARTS_BEFORE", chance)
+        for (first, second), chance in _without_shortcuts(orders)
+        if settled.get(frozenset((first, second)), "OVERLAP") == "OVERLAP"
+    ]
+
+
+def _carries(node: Event | Time) -> bool:
+    return isinstance(node, Event) and node.status in CARRIERS
+
+
+def _may_link(first: Event | Time, second: Event | Time, relation: str) -> bool:
+    if first is second:
+        return relation in _TO_THE_DATE
+    times = [node for node in (first, second) if isinstance(node, Time)]
+    return relation in _BETWEEN_EVENTS and all(time.type in ("DATE", "TIME") for time in times)
+
+
+def _without_shortcuts(
+    orders: Mapping[tuple[str, str], float],
+) -> Iterator[tuple[tuple[str, str], float]]:
+    """Leave out what two surer guesses say between them."""
+    later = defaultdict(list)
+    for first, second in orders:
+        later[first].append(second)
+    for (first, last), chance in orders.items():
+        if not any(min(orders[first, m], orders.get((m, last), 0)) > chance for m in later[first]):
+            yield (first, last), chance
+
+
+def _link(source: str, target: str, relation: str, chance: float) -> Link:
+    return Link(
+        kind="TLINK",
+        source=source,
+        target=target,
+        relation=relation,
+        confidence=round(min(chance, 0.999), 3),
+        origin=MODEL_ORIGIN,
+    )
