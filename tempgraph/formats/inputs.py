@@ -12,6 +12,7 @@ from typing import cast
 
 from tempgraph.errors import InputError
 from tempgraph.formats.records import (
+    MAX_CHARACTERS,
     MAX_FILE_BYTES,
     Failure,
     Origins,
@@ -24,7 +25,7 @@ from tempgraph.formats.records import (
 )
 from tempgraph.formats.tables import Table, in_one_order
 
-__all__ = ["Failure", "Inputs", "Record", "check_text", "unpack"]
+__all__ = ["MAX_CHARACTERS", "Failure", "Inputs", "Record", "check_text", "unpack"]
 
 STANDARD_INPUT = "-"
 SUFFIXES = {

@@ -140,6 +140,8 @@ def _name(url: URL) -> str:
 def _set_pragmas(connection: sqlite3.Connection, _: object) -> None:
     # With a write-ahead log, this level loses no consistency in a crash.
     connection.execute("PRAGMA synchronous=NORMAL")
+    # Each checkpoint waits for the disk, and a document in a large store touches many pages.
+    connection.execute("PRAGMA wal_autocheckpoint=10000")
     # The text of a removed document must not linger in the file.
     connection.execute("PRAGMA secure_delete=ON")
 
