@@ -212,7 +212,9 @@ def test_any_corrections_survive_a_new_reading_and_undo_to_the_start(tmp_path_fa
 
 
 def test_the_commands(kb, run):
-    assert run("correct", "date", "case#e7", "2020").stdout == '1: date "searched" 2020 in case\n'
+    assert (
+        run("correct", "date", "case#e7", "2020").stdout == "1: “searched” is dated 2020 (case)\n"
+    )
     run("correct", "link", "case#e9", "before", "case#e7")
     refused = run("correct", "date", "case#e9", "2021")
     assert (refused.returncode, "“apologised” is before “searched”" in refused.stderr) == (1, True)

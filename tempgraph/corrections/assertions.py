@@ -29,13 +29,14 @@ class Assertion(Struct, kw_only=True):
         return self.value, *((end.before, end.sentence, end.offset, end.instance) for end in ends)
 
     def __str__(self) -> str:
-        link = f'"{self.event.words}" {self.value} "{self.other and self.other.words}"'
+        event = f"“{self.event.words}”"
+        link = f"the link {event} {self.value} “{self.other and self.other.words}”"
         return {
-            "date": f'date "{self.event.words}" {self.value}',
-            "status": f'mark "{self.event.words}" as {self.value}',
-            "link": f"link {link}",
-            "reject": f"reject {link}",
-            "hide": f'hide "{self.event.words}"',
+            "date": f"{event} is dated {self.value}",
+            "status": f"{event} has the status {self.value}",
+            "link": f"{link} is added",
+            "reject": f"{link} is rejected",
+            "hide": f"{event} is hidden",
         }[self.kind]
 
 
@@ -57,4 +58,4 @@ class Correction(Struct, kw_only=True):
 
     def __str__(self) -> str:
         state = "" if self.state == "applied" else f" [{self.state.replace('_', ' ')}]"
-        return f"{self.number}: {self.text} in {self.document}{state}"
+        return f"{self.number}: {self.text} ({self.document}){state}"

@@ -22,8 +22,11 @@ def add_clauses(
     events = list(events)
     event_words = {word for word, _ in events}
     for word, event in events:
-        words = _Clause(_top(word, event_words), grammar, time_words).words
-        event.clause = _spans({word, *words}, text)
+        found = _Clause(_top(word, event_words), grammar, time_words).words
+        words = sorted({word, *found}, key=lambda each: each.index)
+        while words[-1].index > word.index + 1 and _dangles(words[-1]):
+            words.pop()
+        event.clause = _spans(words, text)
 
 
 def _top(word: Word, events: Container[Word]) -> Word:
@@ -34,6 +37,11 @@ def _top(word: Word, events: Container[Word]) -> Word:
     ):
         word = word.head
     return word
+
+
+def _dangles(word: Word) -> bool:
+    """Whether a clause that ends with this word is left waiting for another."""
+    return word.tag in ("ADP", "CCONJ", "SCONJ") and word.relation != "compound"
 
 
 def _is_predicate(word: Word) -> bool:
@@ -143,10 +151,10 @@ class _Clause:
         return child.relation not in ("acl", "advcl", "advmod")
 
 
-def _spans(words: Iterable[Word], text: str) -> list[tuple[int, int]]:
+def _spans(words: list[Word], text: str) -> list[tuple[int, int]]:
     """The words' spans, joined wherever only spaces and punctuation part them."""
     spans: list[tuple[int, int]] = []
-    for start, end in sorted((word.start, word.end) for word in words):
+    for start, end in ((word.start, word.end) for word in words):
         if spans and not any(map(str.isalnum, text[spans[-1][1] : start])):
             spans[-1] = spans[-1][0], max(end, spans[-1][1])
         else:

@@ -1,18 +1,20 @@
 """One entry for each real event: sayings become sources, and parts of a clause join it."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from msgspec import Struct
 
-from tempgraph.document import ASSERTED, REAL, Document, When
+from tempgraph.document import ASSERTED, REAL, Document, Event, When
 from tempgraph.publish.placement import Placement, date_label, place
 from tempgraph.query.groups import Dispute, EventGroup
 from tempgraph.query.stored import StoredEvent
 from tempgraph.query.wording import clause, mid_sentence, one_line
 
 DISPUTED = "disputed"
+_Event = TypeVar("_Event", bound=Event)
 
 
 class Entry(Struct, kw_only=True):
@@ -50,12 +52,16 @@ class Entry(Struct, kw_only=True):
     def quote(self) -> str:
         return one_line(self.mentions[0].quote)
 
+    def _is_negated(self) -> bool:
+        """Whether the clause is itself the denial: "He never came", which nobody denies."""
+        main, words = self.mentions[0], self.clause.lower().split()
+        return main.polarity == "NEG" or any(cue.lower() in words for cue in main.cues)
+
     @property
     def standing(self) -> str:
         """The status with its source, such as `reported by Police`."""
         status = self.status.replace("_", " ")
-        if self.source and status == "denied" and self.mentions[0].polarity == "NEG":
-            # "He never came: denied by her" would say the opposite.
+        if self.source and status == "denied" and self._is_negated():
             return f"denial by {self.source}"
         if not self.source:
             return status
@@ -129,7 +135,7 @@ def sayings(document: Document) -> dict[str, set[str]]:
     for link in document.links:
         if link.kind == "SLINK" and link.relation in ("EVIDENTIAL", "NEG_EVIDENTIAL"):
             said[link.source].add(link.target)
-    for sentence in _by_sentence(StoredEvent.of(event, document) for event in document.events):
+    for sentence in _by_sentence(document, document.events):
         for event in (e for e in sentence if e.event_class == "REPORTING" or e.id in said):
             word = event.text.lower()
             said[event.id] |= {e.id for e in sentence if word in map(str.lower, e.cues)}
@@ -141,10 +147,10 @@ def sayings(document: Document) -> dict[str, set[str]]:
     }
 
 
-def _by_sentence(events: Iterable[StoredEvent]) -> Iterable[list[StoredEvent]]:
-    sentences = defaultdict(list)
+def _by_sentence(document: Document, events: Iterable[_Event]) -> Iterable[list[_Event]]:
+    starts, sentences = [start for start, _ in document.sentences], defaultdict(list)
     for event in events:
-        sentences[event.quote_start].append(event)
+        sentences[bisect_right(starts, event.start)].append(event)
     return sentences.values()
 
 
@@ -162,7 +168,7 @@ def _folded(
             yield event
         else:
             others.append(event)
-    for sentence in _by_sentence(others):
+    for sentence in _by_sentence(document, others):
         for inner in sentence:
             if any(_tells(outer, inner, statuses) for outer in sentence):
                 yield inner

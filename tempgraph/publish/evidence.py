@@ -57,6 +57,8 @@ class _Witness:
         self._document, self._texts = document, texts
         self._reasoner = Reasoner(document)
         self._events = {event.id: event for event in document.events}
+        # The calendar's step for a user's date would only repeat it.
+        self._set_dates = {time.id for time in document.times if not time.text and not time.anchor}
         self._sayings = defaultdict(list)
         for saying, said in sayings(document).items():
             for name in said:
@@ -84,6 +86,7 @@ class _Witness:
             "why": [
                 [self._number(text) for text in (step.text, step.rule)]
                 for step in self._reasoner.why_when(event.id)
+                if step.source not in self._set_dates
             ],
             "links": [[self._number(line), *ends] for line, *ends in self._linked(event)],
         }

@@ -45,6 +45,7 @@ class Placement(NamedTuple):
         return self.grain if self.first == self.last else f"range of {self.grain}s"
 
 
+@lru_cache(maxsize=4096)
 def place(when: When) -> Placement | None:
     """None unless the bounds hold the event from both sides."""
     if not (when.earliest_end and when.latest_start):

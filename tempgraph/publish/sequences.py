@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from graphlib import TopologicalSorter
 from heapq import heappop, heappush
 
-from tempgraph.document import REAL, Document
+from tempgraph.document import CARRIERS, Document
 from tempgraph.publish.entries import Entry
 
 _EARLIER = ("BEFORE", "IBEFORE", "STARTS_BEFORE", "OVERLAPS")
@@ -17,7 +17,7 @@ def find_sequences(document: Document, entries: Sequence[Entry]) -> list[list[En
     wanted = {
         next(m.id for m in entry.mentions if m.document == document.id): entry for entry in entries
     }
-    offsets = {event.id: event.start for event in document.events if event.status in REAL}
+    offsets = {event.id: event.start for event in document.events if event.status in CARRIERS}
     offsets |= {time.id: time.start for time in document.times}
     earlier = defaultdict(set)
     for link in document.links:

@@ -15,7 +15,7 @@ _WIDTH, _MARGIN, _ROW = 1200, 24, 40
 _CLAUSE_X, _AXIS_X, _AXIS_WIDTH = 250, 720, 440
 _MOST_TICKS = 5
 _STYLE = (
-    "text{font:13px system-ui,Arial,sans-serif;fill:#1c2329}.small{font-size:11px;fill:#5a6670}"
+    "text{font:13px Arial,sans-serif;fill:#1c2329}.small{font-size:11px;fill:#5a6670}"
     ".title{font:bold 22px Georgia,serif}line{stroke:#dfe3e6}"
 )
 

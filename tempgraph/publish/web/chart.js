@@ -38,7 +38,7 @@ const chart = {
       format: { minorLabels: minorLabel, majorLabels: majorLabel },
       template: (item) => item.make(),
       groupTemplate: (group) => h("span", { title: group?.name }, group?.name),
-      order: (a, b) => b.isCluster - a.isCluster || a.start - b.start,
+      order: (a, b) => b.isCluster - a.isCluster || a.start - b.start || a.number - b.number,
       groupOrder: "id",
       orientation: { axis: "top", item: "top" },
       margin: { axis: 8, item: { horizontal: 0, vertical: 6 } },
@@ -142,9 +142,9 @@ function entryItem(entry) {
     const button = h("button", { title, ariaLabel: title, activate: () => details.open(entry) }, parts);
     return details.track(button, entry);
   };
-  const { number: id, start, end, kind, status } = entry;
+  const { number, start, end, kind, status } = entry;
   const style = `--colour: ${model.statuses[status].colour}`;
-  return { id, start, end, make, style, className: `entry ${kind}`, isCluster: false };
+  return { id: number, number, start, end, make, style, className: `entry ${kind}`, isCluster: false };
 }
 
 function clusterItem({ start, end, entries }) {

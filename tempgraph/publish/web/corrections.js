@@ -29,9 +29,12 @@ const corrections = {
   async make(correction) {
     const options = { method: "POST", headers: { "Content-Type": "application/json" } };
     const made = await call("api/corrections", { ...options, body: JSON.stringify(correction) });
+    // A large page takes seconds to come again, and the correction is safe before that.
+    byId("notice").replaceChildren("Saved. Updating the page…");
     await this.reload();
     const undo = this.undoButton(made.map(({ number }) => number));
-    byId("notice").replaceChildren(`Corrected: ${made[0].text}. `, undo);
+    const dismiss = h("button", { className: "small", onclick: () => byId("notice").replaceChildren() }, "OK");
+    byId("notice").replaceChildren(`Corrected: ${made[0].text}. `, undo, " ", dismiss);
   },
 
   async reload() {
@@ -52,7 +55,7 @@ const corrections = {
     const undo = async () => {
       for (const number of numbers.toReversed()) await call(`api/corrections/${number}`, { method: "DELETE" });
       await this.reload();
-      byId("notice").replaceChildren("Undone.");
+      byId("notice").replaceChildren();
     };
     const outlet = byId("corrections").querySelector("[role=alert]");
     const onclick = () => report(outlet, () => undo().finally(() => (byId("corrections").open = true)));
@@ -63,7 +66,7 @@ const corrections = {
     const all = model.live.corrections;
     const item = ({ number, text, document: id, state }) => {
       const trouble = state !== "applied" && h("em", {}, ` (${spaced(state)})`);
-      return h("li", {}, `${number}. ${text} in ${id}`, trouble, " ", this.undoButton([number]));
+      return h("li", {}, `${number}. ${text} (${id})`, trouble, " ", this.undoButton([number]));
     };
     const lapsed = all.filter(({ state }) => ["text_gone", "contradicted"].includes(state)).length;
     const heading = counted(all.length, "correction") + (lapsed ? `, ${lapsed} not applied` : "");

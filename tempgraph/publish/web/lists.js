@@ -56,6 +56,8 @@ function orderedList(sequence) {
 }
 
 function listItem(entry) {
-  const date = h(entry.kind ? "strong" : "span", {}, entry.date);
-  return h("li", {}, opener(entry), h("small", {}, standing(entry), " · ", date));
+  // That a past event came before its document's date goes without saying.
+  const isTold = !["undated", `by ${model.documents[entry.documents[0]].date}`].includes(entry.date);
+  const date = isTold && [" · ", h(entry.kind ? "strong" : "span", {}, entry.date)];
+  return h("li", {}, opener(entry), h("small", {}, standing(entry), date));
 }
