@@ -73,14 +73,13 @@ class Job:
 
 @lru_cache(maxsize=4)
 def _pipeline(job: Job) -> Pipeline:
-    options = {"parser": job.parser} if job.parser else {}
     return Pipeline(
         date=job.date,
         language=job.language,
         locale=job.locale,
         model=job.model,
         closure=job.closure,
-        **options,
+        parser=job.parser,
     )
 
 

@@ -71,6 +71,16 @@ def test_piped_rows_with_named_columns(run):
     assert "1 added" in run("ingest", "-", *options, stdin=rows).stderr
 
 
+def test_a_conllu_files_own_trees_are_used(run):
+    words = [("Ana", "Ana", "PROPN", 2, "obj"), ("sank", "scuttle", "VERB", 0, "root")]
+    rows = [
+        f"{number}\t{form}\t{lemma}\t{tag}\t_\t_\t{head}\t{label}\t_\t_"
+        for number, (form, lemma, tag, head, label) in enumerate(words, 1)
+    ]
+    (document,) = objects(run("analyze", "-", "--input-format", "conllu", stdin="\n".join(rows)))
+    assert [event["lemma"] for event in document["events"]] == ["scuttle"]
+
+
 def test_a_terminal_shows_a_bar_and_then_the_summary(examples, tmp_path):
     ours, theirs = os.openpty()
     line = [sys.executable, "-m", "tempgraph", "ingest", examples / "wire.jsonl"]

@@ -128,7 +128,7 @@ def test_forwarded_mail_and_attachments_do_not_take_the_date_of_the_message(read
     earlier = "-----Original Message-----\nFrom: Rui\nSent: 1 June 2021\nTo: Ana\n\nIt sank today."
     own, *others = read("a.eml", mail(f"See below.\n\n{earlier}", docx=word("It fell."), png=b"x"))
     assert (own.text, own.title) == ("See below.", "A fábrica")
-    assert own.warnings == ["an attachment of type application/png was not read"]
+    assert own.warnings == ["an attached application/png was not read"]
     assert [(r.text, r.date) for r in others] == [(earlier, None), ("It fell.", None)]
     assert len({record.origin for record in (own, *others)}) == 3
 

@@ -14,6 +14,7 @@ from databases import contents, sql
 
 import tempgraph
 from tempgraph.store import database, schema
+from tempgraph.store.views import create_views
 
 STORES = Path(__file__).parent / "stores"
 
@@ -31,10 +32,12 @@ def copy_of(version, location):
         for table in tables.sorted_tables:
             if rows := old.execute(table.select()).mappings().all():
                 new.execute(table.insert(), rows)
+        if version == schema.FORMAT_VERSION:
+            create_views(new)
         new.exec_driver_sql("SELECT setval('documents_key_seq', max(key)) FROM documents")
 
 
-@pytest.mark.parametrize("version", range(1, schema.FORMAT_VERSION))
+@pytest.mark.parametrize("version", range(1, schema.FORMAT_VERSION + 1))
 def test_every_format_opens_whole(store_location, version, examples):
     copy_of(version, store_location)
     lines = (STORES / f"format-{version}.jsonl").read_bytes()
@@ -44,6 +47,7 @@ def test_every_format_opens_whole(store_location, version, examples):
         assert [e.document for e in kb.events(lemma="resign", participant="minister")] == [
             "wire-0902"
         ]
+        assert len(kb.corrections()) == (1 if version > 1 else 0)
         assert kb.ingest(examples / "2021-04-20-chair-resigns.txt").added == 1
     with sql(store_location) as connection:
         related = connection.exec_driver_sql("SELECT DISTINCT document FROM entailed_links")

@@ -69,13 +69,13 @@ def read_message(
         label = part.get_filename() or "attached"
         place = f"{name}#{label}", origins.of(label)
         found: Iterable[Record | Failure] | None
-        if part.get_content_type() == "message/rfc822":
-            found = read_message(part.get_content(), *place, encoding, read_attachment)
-        else:
-            found = read_attachment(cast(bytes, part.get_payload(decode=True) or b""), *place)
-        if found is None:
-            record.warnings.append(f"an attachment of type {part.get_content_type()} was not read")
         try:
+            if part.get_content_type() == "message/rfc822":
+                found = read_message(part.get_content(), *place, encoding, read_attachment)
+            else:
+                found = read_attachment(_bytes(part), *place)
+            if found is None:
+                record.warnings.append(f"an attached {part.get_content_type()} was not read")
             parts += found or ()
         except InputError as error:
             parts.append(Failure(place[0], str(error)))
@@ -91,10 +91,16 @@ def _attachments(part: EmailMessage, body: object) -> Iterator[EmailMessage]:
         yield part
 
 
+def _bytes(part: EmailMessage) -> bytes:
+    """The part's content. Text that names its encoding becomes UTF-8 with a byte-order mark."""
+    charset = part.get_content_charset("")
+    data = cast(bytes, part.get_payload(decode=True) or b"")
+    is_named = part.get_content_maintype() == "text" and charset != "us-ascii"
+    return decode(data, charset).encode("utf-8-sig") if is_named and is_encoding(charset) else data
+
+
 def _text(body: EmailMessage, encoding: str) -> str:
-    charset = body.get_content_charset("")
-    data = cast(bytes, body.get_payload(decode=True) or b"")
-    text = decode(data, charset if is_encoding(charset) and charset != "us-ascii" else encoding)
+    text = decode(_bytes(body), encoding)
     if body.get_content_subtype() != "html":
         return re.sub("\r\n?", "\n", text)
     page = parse_html(text)

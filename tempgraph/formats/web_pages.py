@@ -36,9 +36,9 @@ def read_web_page(data: bytes, encoding: str) -> Prose:
     is_usable = is_encoding(charset) and "16" not in charset
     page = parse_html(decode(data, charset if is_usable else encoding))
     story = _story(page)
-    _drop_masthead(page, story)
     metadata = _metadata(page, story)
     stated = [value for value in _stated_dates(page, metadata) if value.strip()]
+    _drop_masthead(page, story)
     bylines = list(_bylines(story))
     date = next(filter(None, map(_iso_day, stated)), None) or _marked_day(bylines)
     headings = [*story.iter("h1"), *select(page, "/html/head/title")]
@@ -169,13 +169,14 @@ def _line_of(element: Element) -> Element:
 
 def _marked_day(bylines: list[Element]) -> str | None:
     """The day of the <time> tags. Several days are a list of entries, unless one is in the head."""
-    times = [line for line in bylines if line.tag == "time" and not select(line, "ancestor::li")]
+    times = [line for line in bylines if line.tag == "time"]
     in_head = [
         time
         for time in times
         if any(_is_labelled(e) or e.tag == "header" for e in (time, *time.iterancestors()))
     ]
-    for candidates in (in_head, times):
+    unlisted = [time for time in times if not select(time, "ancestor::li")]
+    for candidates in (in_head, unlisted):
         days = {_iso_day(time.get("datetime") or words_of(time)) for time in candidates} - {None}
         if len(days) == 1:
             return days.pop()
