@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from typing import cast
 
 from tempgraph.corrections.anchors import Anchors
-from tempgraph.corrections.assertions import RANGE_MARK, Assertion, Correction
-from tempgraph.document import DOCUMENT_DATE, USER_ORIGIN, Document, Link, Status, Time
+from tempgraph.corrections.assertions import DATE_CUE, RANGE_MARK, Assertion, Correction
+from tempgraph.document import DOCUMENT_DATE, USER_ORIGIN, Document, Event, Link, Status, Time
 from tempgraph.query.stored import REFERENCE_MARK
 from tempgraph.reason.merge import reconcile
 
@@ -68,15 +68,16 @@ def _ends(link: Link) -> tuple[str, str, str]:
 def _apply(document: Document, number: int, assertion: Assertion, names: list[str]) -> list[Link]:
     """Make the change, but return the links that it adds."""
     name, other = names[0], names[-1]
+    event = next((event for event in document.events if event.id == name), None)
     match assertion.kind:
-        case "status":
-            event = next(event for event in document.events if event.id == name)
+        case "status" if event:
             event.status, event.cues = cast(Status, assertion.value), [*event.cues, USER_ORIGIN]
-        case "date":
+        case "date" if event:
+            event.cues = [DATE_CUE, *event.cues]
             # The user's date replaces the text's, even a narrower one that agrees with it.
             dates = {time.id for time in document.times if time.type in ("DATE", "TIME")}
             _unlink(document, name, dates | {DOCUMENT_DATE}, "TLINK")
-            return list(_date(document, name, assertion.value, f"u{number}"))
+            return list(_date(document, event, assertion.value, f"u{number}"))
         case "reject":
             _unlink(document, name, {other}, _link(name, assertion.value, other).kind)
         case "link":
@@ -94,15 +95,14 @@ def _link(source: str, relation: str, target: str) -> Link:
     )
 
 
-def _date(document: Document, name: str, value: str, time_id: str) -> Iterator[Link]:
-    at = next(event.start for event in document.events if event.id == name)
-    values = value.split(RANGE_MARK)
+def _date(document: Document, event: Event, value: str, time_id: str) -> Iterator[Link]:
+    at, values = event.start, value.split(RANGE_MARK)
     parts = [("", "IS_INCLUDED")] if len(values) == 1 else [("a", "BEGUN_BY"), ("b", "ENDED_BY")]
     for each, (suffix, relation) in zip(values, parts, strict=True):
         time = Time(id=time_id + suffix, start=at, end=at, text="", type="DATE", value=each)
         time.type = "TIME" if "T" in each else "DATE"
         document.times.append(time)
-        yield _link(name, relation, time.id)
+        yield _link(event.id, relation, time.id)
 
 
 def _unlink(document: Document, name: str, others: set[str], kind: str) -> None:

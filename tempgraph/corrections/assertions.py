@@ -10,6 +10,8 @@ from tempgraph.document import Step
 Kind = Literal["date", "status", "link", "reject", "hide"]
 State = Literal["applied", "superseded", "text_gone", "contradicted"]
 RANGE_MARK = " to "
+DATE_CUE = "user-date"
+"""First in the `cues` of an event that the user has dated, so that other mentions give way."""
 
 
 class Assertion(Struct, kw_only=True):
