@@ -84,10 +84,8 @@ class _Clause:
         for noun in shared:
             self._nouns.append(noun)
             self.words += self._phrase(noun, bare=True)
-        is_bare = not verb_group(top, self._grammar).is_finite and not top.dependent("nsubj", "aux")
-        if head and top.relation == "conj" and is_bare:
-            negator = verb_group(head, self._grammar).negator
-            self.words += [*head.dependents("aux", "cop"), *([negator] if negator else [])]
+        group = verb_group(top, self._grammar)
+        self.words += [w for w in (*group.verbs, group.negator) if w and w not in self.words]
 
     def _phrase(self, head: Word, *, bare: bool = False) -> list[Word]:
         """The words that the phrase needs. A `bare` one goes without what introduces it."""

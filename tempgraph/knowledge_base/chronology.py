@@ -3,10 +3,13 @@
 from typing import Unpack
 
 from tempgraph.corrections.ledger import Ledger
+from tempgraph.errors import StoreError
 from tempgraph.knowledge_base.corrections import Corrections
 from tempgraph.publish.entries import Edits, make_entries
 from tempgraph.publish.timeline import Timeline
 from tempgraph.query.filters import Filters, shown_statuses
+
+_ATTEMPTS = 5
 
 
 class Chronology(Corrections):
@@ -17,11 +20,12 @@ class Chronology(Corrections):
         statuses = shown_statuses(filters)
         # Whether a "said" is an entry depends on what was said, whatever the status of that.
         matching = self.events(**filters).filter(status="all")
-        while True:
+        for _ in range(_ATTEMPTS):
             mark = self._store.mark()
             groups = matching.grouped()
             names = dict.fromkeys(event.document for group in groups for event in group.mentions)
             with self._store.transaction() as connection:
+                # The events were read over many transactions, and must match their documents.
                 changes = self._store.changes(mark, connection)
                 if not names.keys().isdisjoint([*changes.written, *changes.removed]):
                     continue
@@ -35,3 +39,4 @@ class Chronology(Corrections):
                 )
             entries = make_entries(groups, documents, statuses, edits)
             return Timeline(title, entries, documents, offer_all=not filters.get("status"))
+        raise StoreError("an ingest keeps replacing these documents; try again when it has ended")

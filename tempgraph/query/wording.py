@@ -56,6 +56,13 @@ def clause(event: StoredEvent) -> str:
     return shorten(text, _LONGEST_CLAUSE)
 
 
+def _breaks_off(event: StoredEvent, end: int) -> bool:
+    """Whether the words up to `end` do not run on into the verb: "Divers … to recover the van"."""
+    if any(p.start < end <= p.end for p in event.participants):
+        return event.tense in ("INFINITIVE", "PRESPART")
+    return event.event_class == "REPORTING"
+
+
 def _parts(event: StoredEvent) -> Iterator[str]:
     people = [p for p in event.participants if p.role != "place"]
     spans = event.clause or sorted({(s.start, s.end) for s in (event, *people)})
@@ -71,9 +78,7 @@ def _parts(event: StoredEvent) -> Iterator[str]:
     reached = None
     for start, end in spans:
         if reached is not None:
-            follows_subject = any(p.start < reached <= p.end for p in people)
-            runs_on = follows_subject and event.tense not in ("INFINITIVE", "PRESPART")
-            is_broken = bool(event.clause) and start <= event.start < end and not runs_on
+            is_broken = event.clause and start <= event.start < end and _breaks_off(event, reached)
             yield " … " if is_broken else " "
         position = start
         for first, last, name in pronouns:
