@@ -5,6 +5,7 @@ import sys
 import tomllib
 from pathlib import Path
 
+from benchmarks.algebra import cavat_figures
 from benchmarks.events import event_figures, participant_figures
 from benchmarks.graphs import graph_figures
 from benchmarks.heads import factuality_figures, syntax_figures
@@ -24,6 +25,7 @@ _GROUPS = {
     "senses": sense_figures,
     "pairs": pair_figures,
     "graphs": graph_figures,
+    "cavat": cavat_figures,
 }
 _FLOORS = Path(__file__).with_name("floors.toml")
 

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from tempgraph.document import Link, Step
 from tempgraph.errors import ContradictionError, NotFoundError
-from tempgraph.reason.points import Edge, PointNetwork
+from tempgraph.reason.points import SPACING, Edge, PointNetwork
 from tempgraph.reason.relations import (
     BETWEEN,
     RELATIONS,
@@ -26,8 +26,6 @@ if TYPE_CHECKING:
 
     from tempgraph.reason.closure import Closure
 
-SPACING = 1 << 20
-"""Room between levels, so that points seldom have to push their neighbours."""
 
 _Arrivals = dict[tuple[int, bool], tuple[Edge, bool] | None]
 

@@ -19,9 +19,9 @@ from tempgraph.document import (
     Step,
     Time,
 )
-from tempgraph.reason.algebra import SPACING, IntervalNetwork, supporting
+from tempgraph.reason.algebra import IntervalNetwork, supporting
 from tempgraph.reason.measures import Length, read_length
-from tempgraph.reason.points import Edge
+from tempgraph.reason.points import SPACING, Edge
 from tempgraph.reason.relations import Constraint, constraints, read_relation
 from tempgraph.reason.wording import Wording
 

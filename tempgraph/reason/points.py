@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 from tempgraph.document import Link
 
+SPACING = 1 << 20
+"""Room between levels, so that points seldom have to push their neighbours."""
+
 
 class Edge(NamedTuple):
     """`first` is before `second`: strictly, or else possibly at the same time.
@@ -30,6 +33,7 @@ class PointNetwork:
 
     def __init__(self) -> None:
         self.levels: list[int] = []
+        self._moved = 0
         self.later: list[list[Edge]] = []
         self.earlier: list[list[Edge]] = []
 
@@ -92,4 +96,9 @@ class PointNetwork:
                         heappush(waiting, (slack, count, step))
         for point, (shortfall, _) in moves.items():
             levels[point] -= way * shortfall
+        self._moved += len(moves)
+        if self._moved > 2 * len(levels):
+            # Pushed points end up packed tight, where each new edge would push them all again.
+            ranks = {level: rank * SPACING for rank, level in enumerate(sorted(set(levels)))}
+            self.levels, self._moved = [ranks[level] for level in levels], 0
         return []

@@ -61,14 +61,14 @@ Layout = tuple[int, int, int, int]
 """Places for the four endpoints."""
 
 
-def _fits(layout: Layout, rules: Sequence[Constraint]) -> bool:
+def fits(layout: Layout, rules: Sequence[Constraint]) -> bool:
     return all(layout[earlier] + strict <= layout[later] for earlier, later, strict in rules)
 
 
 _LAYOUTS = {
     allen: next(
         (*a, *b) for a, b in product(combinations(range(4), 2), repeat=2)
-        if _fits((*a, *b), RELATIONS[name])
+        if fits((*a, *b), RELATIONS[name])
     )
     for allen, name in ALLEN.items()
 }  # fmt: skip
@@ -83,7 +83,7 @@ BETWEEN = [
 
 def allowed(rules: Sequence[Constraint]) -> frozenset[str]:
     """The Allen relations that satisfy the constraints."""
-    return frozenset(allen for allen, layout in _LAYOUTS.items() if _fits(layout, rules))
+    return frozenset(allen for allen, layout in _LAYOUTS.items() if fits(layout, rules))
 
 
 MEANINGS = {name: allowed(rules) for name, rules in RELATIONS.items()}
