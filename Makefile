@@ -26,8 +26,8 @@ lint: .venv/installed-train
 	$(BIN)/pip install -q -e ".[dev]"
 	touch $@
 
-# mypy reads the training code, so it needs the libraries that training uses.
+# mypy reads the training code and the Stanza adapter, so it needs their libraries.
 .venv/installed-train: .venv/installed-dev
 	$(BIN)/pip install -q torch==2.13.0
-	$(BIN)/pip install -q -e ".[train]"
+	$(BIN)/pip install -q -e ".[stanza,train]"
 	touch $@

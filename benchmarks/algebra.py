@@ -59,7 +59,9 @@ def _has_layout(links: list[Link]) -> bool:
     names = sorted({name for link in links for name in (link.source, link.target)})
     for world in product(combinations(range(2 * len(names)), 2), repeat=len(names)):
         spans = dict(zip(names, world, strict=True))
-        if all(fits((*spans[k.source], *spans[k.target]), read_relation(k.relation)) for k in links):
+        if all(
+            fits((*spans[k.source], *spans[k.target]), read_relation(k.relation)) for k in links
+        ):
             return True
     return False
 
@@ -78,7 +80,10 @@ def cavat_figures(split: Split) -> Figures:
         if not agreed[-1]:
             confirmed.append(is_consistent == _has_layout(document.links))
     yield f"CAVaT cases that agree, of {len(agreed)}", accuracy(agreed)
-    yield f"Of the other {len(confirmed)}, those where brute force sides with us", accuracy(confirmed)
+    yield (
+        f"Of the other {len(confirmed)}, those where brute force sides with us",
+        accuracy(confirmed),
+    )
 
 
 def main() -> None:
@@ -88,7 +93,9 @@ def main() -> None:
     ours, seconds = _ours(small, listed=True), _ours(large, listed=False)
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     theirs = _tieval(small)
-    print(f"1,000 intervals, every pair named: {ours:.3f} s; tieval {theirs:.1f} s; {theirs / ours:.0f}x")
+    print(
+        f"1,000 intervals, every pair named: {ours:.3f} s; tieval {theirs:.1f} s; {theirs / ours:.0f}x"
+    )
     print(f"20,000 intervals, closed for lookups: {seconds:.2f} s, {megabytes:.0f} MB")
 
 

@@ -3,7 +3,6 @@
 The head has learned its training pairs by heart, so this one layer is fitted on dev.
 """
 
-import json
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
@@ -16,6 +15,7 @@ from numpy.typing import NDArray
 from tempgraph.extract.model import Model
 from tempgraph.extract.ordering import KINDS, MARKS
 from training.corpora.documents import timeml_documents
+from training.export import describe
 from training.gold_pairs import GoldPairs
 
 # How strongly the weights are drawn to the head's own output, as chosen by cross-validation.
@@ -71,8 +71,6 @@ def fit_weights(
 
 def calibrate(folder: Path) -> None:
     """Write the weights into an exported model's description."""
-    path = folder / "model.json"
-    description = json.loads(path.read_bytes())
     model = Model(folder)
     corpora = {
         name: [GoldPairs(document, model) for document in timeml_documents(name, "dev")]
@@ -84,5 +82,4 @@ def calibrate(folder: Path) -> None:
         features, labels = zip(*examples((g for n in names for g in corpora[n]), task), strict=True)
         fitted = fit_weights(unweighted(model, task), np.vstack(features), [*chain(*labels)], pull)
         weights[task] = fitted.astype(float).round(3).tolist()
-    description["calibration"] = weights
-    path.write_text(json.dumps(description, ensure_ascii=False), "utf-8")
+    describe(folder, {"labels": model.labels, "calibration": weights})

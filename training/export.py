@@ -5,15 +5,16 @@ import json
 import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import onnx
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from tokenizers import Tokenizer
-from torch import Tensor, nn
+from torch import nn
 
 from training.encoder_graph import OPSET, encoder_graph
-from training.network import ATTENTION_HEADS, Network
+from training.network import ATTENTION_HEADS, STUDENT, Network
 from training.tasks import PAIR_HEADS, WORD_HEADS
 
 
@@ -25,19 +26,24 @@ def export(
     weights = {name: value.numpy() for name, value in network.encoder.state_dict().items()}
     graph = encoder_graph(weights, len(network.encoder.layers), ATTENTION_HEADS)
     onnx.save(graph, folder / "encoder.onnx")
-    words = {"vectors": torch.zeros(5, network.encoder.base.width)}
-    pairs = words | {name: torch.arange(3) for name in ("left", "right", "distances")}
-    _export_head(network.arcs, words, ["arcs"], folder / "arcs.onnx")
-    for name, tasks in (WORD_HEADS | PAIR_HEADS).items():
-        inputs = words if name in WORD_HEADS else pairs
-        _export_head(network.heads[name], inputs, list(tasks), folder / f"{name}.onnx")
+    for name, head in {"arcs": network.arcs, **network.readers}.items():
+        export_head(name, head, folder)
     tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
+    describe(folder, {"labels": labels})
+
+
+def describe(folder: Path, description: Mapping[str, Any]) -> None:
+    """Write `model.json`. It names the weights, so that its own hash is the model's version."""
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(folder.glob("*.onnx"))))
-    description = {"weights": digest.hexdigest(), "labels": labels}
-    (folder / "model.json").write_text(json.dumps(description, ensure_ascii=False), "utf-8")
+    text = json.dumps({**description, "weights": digest.hexdigest()}, ensure_ascii=False)
+    (folder / "model.json").write_text(text, "utf-8")
 
 
-def _export_head(head: nn.Module, inputs: dict[str, Tensor], tasks: list[str], path: Path) -> None:
+def export_head(name: str, head: nn.Module, folder: Path) -> None:
+    path, tasks = folder / f"{name}.onnx", list((WORD_HEADS | PAIR_HEADS).get(name, [name]))
+    inputs = {"vectors": torch.zeros(5, STUDENT.width)}
+    if name in PAIR_HEADS:
+        inputs |= {key: torch.arange(3) for key in ("left", "right", "distances")}
     with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
         torch.onnx.export(
             head,
@@ -45,7 +51,7 @@ def _export_head(head: nn.Module, inputs: dict[str, Tensor], tasks: list[str], p
             str(path),
             input_names=list(inputs),
             output_names=tasks,
-            dynamic_axes={name: {0: f"{name}_rows"} for name in (*inputs, *tasks)},
+            dynamic_axes={key: {0: f"{key}_rows"} for key in (*inputs, *tasks)},
             opset_version=OPSET,
             dynamo=False,
         )

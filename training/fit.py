@@ -14,7 +14,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from training.batches import Batch, Batcher, excerpts, plan_round
-from training.network import Network
+from training.network import Network, score
 from training.passages import NOTHING, Passage
 from training.stages import Stage
 from training.tasks import ARC_WEIGHT, PAIR_HEADS, SCORED, TAUGHT_WEIGHT, WORD_HEADS
@@ -46,11 +46,11 @@ def outputs(network: Network, batch: Batch) -> Iterator[Output]:
         for task, weight in tasks.items():
             if labelled := batch.words.get(task) or batch.pairs.get(task):
                 *ends, gold = zip(*labelled, strict=True)
-                scores = network.score(head, task, vectors, np.array(ends).T, sentence_of)
+                scores = score(network.readers[head], task, vectors, np.array(ends).T, sentence_of)
                 yield Output(task, weight, scores, torch.tensor(gold))
             if taught := batch.taught.get(task):
                 words, targets = map(np.concatenate, zip(*taught, strict=True))
-                scores = network.score(head, task, vectors, words, sentence_of)
+                scores = score(network.readers[head], task, vectors, words, sentence_of)
                 yield Output(task, weight * TAUGHT_WEIGHT, scores, torch.tensor(targets).float())
     offsets = dict(batch.words.get("head", []))
     for window in batch.parsed:

@@ -200,17 +200,10 @@ class Network(nn.Module):
         super().__init__()
         self.encoder = Encoder(base, pieces, layers)
         self.arcs = ArcHead(base.width)
-        self.word_heads = {
-            name: WordHead(base.width, _HIDDEN[name], {task: len(labels[task]) for task in tasks})
-            for name, tasks in WORD_HEADS.items()
+        self.readers = {
+            name: new_head(name, base.width, labels) for name in WORD_HEADS | PAIR_HEADS
         }
-        self.pair_heads = {
-            name: PairHead(
-                base.width, _HIDDEN.get(name, _PAIR_HIDDEN), {t: len(labels[t]) for t in tasks}
-            )
-            for name, tasks in PAIR_HEADS.items()
-        }
-        self.heads = nn.ModuleDict({**self.word_heads, **self.pair_heads})
+        self.heads = nn.ModuleDict(self.readers)
 
     def word_vectors(
         self, pieces: Tensor, lengths: list[int], first: Tensor, last: Tensor
@@ -219,18 +212,23 @@ class Network(nn.Module):
         hidden: Tensor = self.encoder(pieces, lengths)
         return _drop(hidden[first] + hidden[last], self.training)
 
-    def score(
-        self, head: str, task: str, vectors: Tensor, words: Indices, sentence_of: Indices
-    ) -> Tensor:
-        """One task's scores for each row of `words`, which is a word or a pair."""
-        if head in self.word_heads:
-            reader: WordHead | PairHead = self.word_heads[head]
-            features = self.word_heads[head].features(vectors[words[:, 0]])
-        else:
-            reader = self.pair_heads[head]
-            used, ends = np.unique(words.T, return_inverse=True)
-            distances = torch.tensor(pair_distances(words[:, 0], words[:, 1], sentence_of))
-            rows = torch.tensor(ends)
-            features = reader.features(vectors[used], rows[0], rows[1], distances)
-        scores: Tensor = reader.outputs[task](features)
-        return scores
+
+def new_head(name: str, width: int, labels: Mapping[str, Sequence[str]]) -> WordHead | PairHead:
+    kind = WordHead if name in WORD_HEADS else PairHead
+    sizes = {task: len(labels[task]) for task in (WORD_HEADS | PAIR_HEADS)[name]}
+    return kind(width, _HIDDEN.get(name, _PAIR_HIDDEN), sizes)
+
+
+def score(
+    head: WordHead | PairHead, task: str, vectors: Tensor, words: Indices, sentence_of: Indices
+) -> Tensor:
+    """One task's scores for each row of `words`, which is a word or a pair."""
+    if isinstance(head, WordHead):
+        features = head.features(vectors[words[:, 0]])
+    else:
+        used, ends = np.unique(words.T, return_inverse=True)
+        distances = torch.tensor(pair_distances(words[:, 0], words[:, 1], sentence_of))
+        rows = torch.tensor(ends)
+        features = head.features(vectors[used], rows[0], rows[1], distances)
+    scores: Tensor = head.outputs[task](features)
+    return scores

@@ -110,7 +110,7 @@ def _treebank_passage(sentences: list[Sentence], scores: dict[str, Marked]) -> P
     return passage
 
 
-class _Aligned:
+class Aligned:
     """A document cut by the product's own tokeniser, with its annotations placed on words."""
 
     def __init__(self, document: Document) -> None:
@@ -128,6 +128,10 @@ class _Aligned:
 
     def blank(self) -> dict[int, str]:
         return dict.fromkeys(range(len(self._starts)), NOTHING)
+
+    def event_labels(self, document: Document) -> dict[int, str]:
+        placed = (event for event in document.events if event.id in self.events)
+        return self.blank() | {self.events[event.id]: event.event_class for event in placed}
 
     def time_labels(self, document: Document) -> dict[int, str]:
         labels = self.blank()
@@ -176,12 +180,9 @@ class _Aligned:
 def _timeml_passage(
     document: Document, corpus: str, original: Document | None, causal: Document | None
 ) -> Passage:
-    aligned = _Aligned(document)
+    aligned = Aligned(document)
     words, pairs = aligned.passage.words, aligned.passage.pairs
-    classes = {
-        aligned.events[e.id]: e.event_class for e in document.events if e.id in aligned.events
-    }
-    words[f"{corpus}_event"] = aligned.blank() | classes
+    words[f"{corpus}_event"] = aligned.event_labels(document)
     words["silver_time" if corpus == "silver" else "time"] = aligned.time_labels(document)
     if corpus == "timebankpt":
         pairs["tempeval"] = aligned.ordered(orderings.tempeval_pairs(document))
@@ -228,7 +229,7 @@ def _same_events(first: Document, second: Document) -> dict[str, str]:
 
 
 def _wikiwars_passage(document: Document) -> Passage:
-    aligned = _Aligned(document)
+    aligned = Aligned(document)
     labels = aligned.time_labels(document)
     for time in document.times:
         if len(span := aligned.words(time)) > _LONGEST_TIMEX2:

@@ -15,7 +15,7 @@ from tempgraph.extract.distances import near_pairs
 from tempgraph.extract.windows import Vocabulary
 from training.batches import Batcher, Excerpt, excerpts
 from training.fit import batch_vectors, mixed_precision
-from training.network import TEACHER, Network
+from training.network import TEACHER, Network, score
 from training.passages import Passage, Taught
 from training.stages import TEACHER_WINDOWS
 from training.tasks import SCORED
@@ -59,7 +59,7 @@ def _lessons(network: Network, batcher: Batcher, excerpt: Excerpt) -> Iterator[t
 
     def ask(head: str, task: str, rows: Sequence[Sequence[int]]) -> Taught:
         words = np.array(rows)
-        scores = network.score(head, task, vectors, words, np.array(sentence_of)).float()
+        scores = score(network.readers[head], task, vectors, words, np.array(sentence_of)).float()
         return Taught(words, (scores if task in SCORED else scores.softmax(1)).half().numpy())
 
     everything = [[word] for word in range(excerpt.size)]

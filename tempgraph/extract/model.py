@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -19,6 +20,7 @@ from tempgraph.extract.windows import Vocabulary, Window
 Scores = NDArray[np.float32]
 
 SHIPPED_MODEL = Path(__file__).parent.parent / "model"
+_CPU = "CPUExecutionProvider"
 _GRAPHS = ("encoder", "tags", "arcs", "relations", "mentions", "modality", "subordination", "order")
 
 
@@ -42,9 +44,10 @@ class Model:
         options.enable_mem_pattern = False
         # The graphs are written in their fused form, so optimising them only slows the start.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        providers = _providers()
         self._graphs = {
             graph: onnxruntime.InferenceSession(
-                folder / f"{graph}.onnx", options, providers=["CPUExecutionProvider"]
+                folder / f"{graph}.onnx", options, providers=providers
             )
             for graph in _GRAPHS
         }
@@ -74,6 +77,17 @@ class Model:
         inputs = {"vectors": vectors, "left": pairs[0], "right": pairs[1], "distances": distances}
         scores: list[Scores] = self._graphs[head].run(tasks, inputs)
         return scores
+
+
+def _providers() -> list[str]:
+    """The one that the user asks for, such as a GPU's, and the CPU's for what that cannot run."""
+    asked, installed = os.environ.get("TEMPGRAPH_PROVIDER"), onnxruntime.get_available_providers()
+    if asked and asked not in installed:
+        raise ModelError(
+            f"TEMPGRAPH_PROVIDER is {asked}, but ONNX Runtime has only {', '.join(installed)}; "
+            "for a GPU, install onnxruntime-gpu in its place"
+        )
+    return list(dict.fromkeys([asked or _CPU, _CPU]))
 
 
 @cache

@@ -1,0 +1,37 @@
+import os
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+
+import tempgraph
+
+SENTENCE = "The {} has a red {}."
+OWNERS = ["baker", "judge", "nurse", "farmer", "driver", "teacher"]
+
+
+def found(text, **options):
+    return [event.text for event in tempgraph.analyze(text, **options).events]
+
+
+@pytest.mark.skipif(
+    not (find_spec("onnx") or os.environ.get("TEMPGRAPH_TEST_ALL")),
+    reason="the train extra is not installed",
+)
+def test_a_model_learns_the_users_own_events(tmp_path):
+    for number, owner in enumerate(OWNERS):
+        tagged = SENTENCE.format(owner, '<EVENT eid="e1" class="STATE">chair</EVENT>')
+        (tmp_path / f"{number}.tml").write_text(f"<TimeML>{tagged}</TimeML>")
+    command = [sys.executable, "-m", "training.adapt", *tmp_path.glob("*.tml"), "--rounds", "30"]
+    subprocess.run([*command, "-o", tmp_path / "mine"], cwd=Path(__file__).parents[1], check=True)
+    unseen = SENTENCE.format("pilot", "chair")
+    assert "chair" not in found(unseen)
+    assert "chair" in found(unseen, model=tmp_path / "mine")
+    assert tempgraph.analyze("", model=tmp_path / "mine").model != tempgraph.analyze("").model
+
+
+def test_a_provider_that_is_not_installed_is_named(run, monkeypatch):
+    monkeypatch.setenv("TEMPGRAPH_PROVIDER", "NoSuchProvider")
+    assert "onnxruntime-gpu" in run("analyze", "-", stdin="It sank.").stderr
