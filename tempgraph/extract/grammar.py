@@ -73,6 +73,7 @@ class Grammar(Table, eq=False):
     copulas: Words
     lasting_verbs: Words
     attempts: Words
+    has_progressive_infinitive: bool = False
     untensed_indicative: Tense = "NONE"
     tense_endings: dict[Tense, dict[str, Words]] = {}
     mood_endings: dict[str, dict[str, Words]] = {}
@@ -289,7 +290,10 @@ def _aspect(verbs: list[Word], grammar: Grammar) -> Aspect:
         if auxiliary.lemma in grammar.perfect_auxiliaries:
             perfect = True
         elif auxiliary.lemma in grammar.progressive_auxiliaries:
-            progressive |= _is_present_participle(verb) or verb.features.get("VerbForm") == "Inf"
+            is_infinitive = verb.features.get("VerbForm") == "Inf"
+            progressive |= _is_present_participle(verb) or (
+                is_infinitive and grammar.has_progressive_infinitive
+            )
     perfect |= bool(verbs) and verbs[0].features.get("Tense") == "Pqp"
     if perfect:
         return "PERFECTIVE_PROGRESSIVE" if progressive else "PERFECTIVE"

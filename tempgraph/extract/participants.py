@@ -60,6 +60,9 @@ def subject(word: Word, grammar: Grammar) -> Word | None:
             or not grammar.object_control_markers.isdisjoint(word.markers())
         )
         controller = head.dependent("iobj", "obj") if takes_object else None
+        if word.relation == "advcl" and not takes_object and is_passive(head):
+            # "It was renamed by Acme to mark the day."
+            controller = next((c for c in head.children if c.label == "obl:agent"), None)
         return _antecedent(controller, head) if controller else subject(head, grammar)
     # Where verbs show person, a clause with no subject mostly keeps the one above it.
     keeps_subject = (
@@ -79,7 +82,7 @@ def _modified_subject(verb: Word, noun: Word, is_finite: bool, grammar: Grammar)
         return noun
     # Whose plan or attempt it is: "Acme's plan to sell", "Acme announced a plan to sell".
     owner = next((word for role, word in _noun_arguments(noun, grammar) if role == "agent"), None)
-    if owner is None and noun.relation in ("obj", "obl") and noun.head is not None:
+    if owner is None and noun.relation == "obj" and noun.head is not None:
         return subject(noun.head, grammar)
     return owner
 
@@ -104,13 +107,11 @@ def _verb_arguments(verb: Word, grammar: Grammar) -> Iterator[Argument]:
     objects = [
         _antecedent(child, verb)
         for child in verb.dependents("obj") or _shared_objects(verb)
-        if child.features.get("Reflex") != "Yes"
+        if child.features.get("Reflex") != "Yes" and child.features.get("Degree") != "Cmp"
     ]
     passive = _has_passive_sense(verb)
-    if verb.label == "acl:relcl" and verb.head and not (objects or passive or doer is verb.head):
-        # "the bridge they repaired": the noun fills the gap, unless a pronoun such as "where" does.
-        has_pronoun = any(c.features.get("PronType") in ("Rel", "Int") for c in verb.children)
-        objects = [] if has_pronoun or verb.dependent("ccomp", "xcomp") else [verb.head]
+    if not (objects or passive):
+        objects = _gap_filler(verb, doer)
     if doer is not None:
         undergoes = not objects and verb.lemma in grammar.unaccusatives
         undergoes &= verb.dependent("xcomp") is None or verb.lemma not in grammar.subject_aspectuals
@@ -121,10 +122,26 @@ def _verb_arguments(verb: Word, grammar: Grammar) -> Iterator[Argument]:
         markers = child.markers()
         if passive and not grammar.agent_markers.isdisjoint(markers) and child.tag != "NUM":
             yield "agent", _antecedent(child, verb)
-        elif any(f"{verb.lemma} {marker}" in grammar.prepositional_objects for marker in markers):
+        elif _is_object(child, verb, grammar):
             objects = objects or [_antecedent(child, verb)]
     for child in objects:
         yield "patient", child
+
+
+def _is_object(noun: Word, head: Word, grammar: Grammar) -> bool:
+    return any(f"{head.lemma} {mark}" in grammar.prepositional_objects for mark in noun.markers())
+
+
+def _gap_filler(verb: Word, doer: Word | None) -> list[Word]:
+    """In "the bridge they hope to repair", the noun is the object, unless "where" stands for it."""
+    clause = verb
+    while clause.relation == "xcomp" and clause.head and not clause.head.dependent("obj"):
+        clause = clause.head
+    noun = clause.head
+    if clause.label != "acl:relcl" or noun is None or noun is doer:
+        return []
+    has_pronoun = any(c.features.get("PronType") in ("Rel", "Int") for c in clause.children)
+    return [] if has_pronoun or verb.dependent("ccomp", "xcomp") else [noun]
 
 
 def _shared_objects(verb: Word) -> list[Word]:
@@ -150,9 +167,11 @@ def _has_passive_sense(verb: Word) -> bool:
 
 def _noun_arguments(noun: Word, grammar: Grammar) -> Iterator[Argument]:
     modifiers = noun.dependents("nmod")
-    patients = [m for m in modifiers if not grammar.noun_patient_markers.isdisjoint(m.markers())][
-        :1
-    ]
+    patients = [
+        m
+        for m in modifiers
+        if not grammar.noun_patient_markers.isdisjoint(m.markers()) or _is_object(m, noun, grammar)
+    ][:1]
     agents = [m for m in modifiers if not grammar.noun_agent_markers.isdisjoint(m.markers())]
     owners = [m for m in modifiers if m.label == "nmod:poss"]
     if not patients and noun.lemma in grammar.undergone_nouns:

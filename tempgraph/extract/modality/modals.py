@@ -24,7 +24,8 @@ class Trigger(Table):
     """Lemmas with one `sense`, or with `readings` from which the model chooses.
 
     The target is a clause, unless `takes` narrows it to an `infinitive` or a `question`, or widens
-    it to `anything`. `optional` targets may be left out. If `held`, the source of the
+    it to `anything`. `optional` targets may be left out; `elliptical` ones only from a finite verb
+    with no other complement. `leanings` are added to the model's scores. If `held`, the source of the
     modality is the trigger's subject, and otherwise the speaker. `passes_negation` lists the senses
     in which "not" after the trigger belongs to the target, as in "must not".
     """
@@ -36,6 +37,8 @@ class Trigger(Table):
     takes: Literal["clause", "infinitive", "question", "anything"] = "clause"
     markers: Words | None = None
     optional: bool = False
+    elliptical: bool = False
+    leanings: dict[str, float] = {}
     held: bool = False
     negative: bool = False
     passes_negation: Words = Words()
@@ -75,7 +78,8 @@ def find_modals(
         readings = use.trigger.readings
         senses = [use.trigger.sense] if use.trigger.sense else []
         if readings:
-            chances = softmax(row[[labels.index(name) for name in readings]]).tolist()
+            leanings = [use.trigger.leanings.get(name, 0.0) for name in readings]
+            chances = softmax(row[[labels.index(name) for name in readings]] + leanings).tolist()
             ranked = sorted(zip(chances, readings.values(), strict=True), reverse=True)
             senses = [sense for chance, sense in ranked if chance >= _RUNNER_UP]
         modals.append(_modal(f"m{len(modals) + 1}", use, senses, text, events, stances))
@@ -86,10 +90,19 @@ def _uses(words: list[Word], language: str, stances: Stances) -> Iterator[_Use]:
     triggers = _triggers(language)
     for word in words:
         for trigger in triggers.get(word.lemma, ()):
-            target = _target(word, trigger, stances) if word.tag in trigger.tags else None
-            if target or (trigger.optional and word.tag in trigger.tags):
+            if word.tag not in trigger.tags:
+                continue
+            target = _target(word, trigger, stances)
+            if target or trigger.optional or (trigger.elliptical and _stands_alone(word)):
                 yield _Use(word, trigger, target)
                 break
+
+
+def _stands_alone(verb: Word) -> bool:
+    """ "Fez o que devia", but not "deve dinheiro" or "deve-se à chuva"."""
+    return verb.features.get("VerbForm") == "Fin" and all(
+        child.tag == "PRON" for child in verb.dependents("obj", "iobj", "obl")
+    )
 
 
 def _target(word: Word, trigger: Trigger, stances: Stances) -> Word | None:

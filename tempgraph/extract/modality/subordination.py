@@ -21,10 +21,16 @@ SLINK_EFFECTS: dict[str, Effect] = {
 }  # fmt: skip
 # A pair is linked when the head's probability for a type, with the rules' vote, reaches this.
 _THRESHOLD = 0.7
-# The rules' vote. The listed predicates settle a clause's type; TimeBank links purposes and event
-# nouns only now and then, so for them the head must see something too.
+# Two words that the tree does not join need more.
+_DISTANT_THRESHOLD = 0.9
+# The rules' vote. A listed predicate always links its clause, and for the rare types it settles the
+# type too. TimeBank links purposes and event nouns only now and then, so for them the head must see
+# something.
 _FIRM_VOTE = 1.0
+_CLAUSE_VOTE = 0.72
 _WEAK_VOTE = 0.65
+_COMMON = ("MODAL", "EVIDENTIAL")
+_CLAUSES = ("ccomp", "xcomp", "csubj", "advcl", "acl")
 # Subordination does not skip more events than this.
 _REACH = 8
 
@@ -36,32 +42,42 @@ def subordination_links(
 ) -> list[Link]:
     votes = {pair: (relation, weight) for pair, relation, weight in _votes(events, stances)}
     pairs = list(dict.fromkeys([*_neighbours(events, reading), *votes]))
+    rows = {pair: row for row, pair in enumerate(pairs)}
     links = []
     kinds: dict[LinkKind, str] = {"SLINK": "slink", "ALINK": "alink"}
     tables = reading.pair_chances("subordination", list(kinds.values()), pairs)
     for (kind, task), chances in zip(kinds.items(), tables, strict=True):
         labels = reading.model.labels[task]
-        for row, pair in enumerate(pairs):
-            if pair in votes and votes[pair][0] in labels:
-                chances[row, labels.index(votes[pair][0])] += votes[pair][1]
-        scores, best = (
-            chances[:, 1:].max(axis=1).tolist(),
-            (chances[:, 1:].argmax(axis=1) + 1).tolist(),
-        )
-        for pair, score, label in zip(pairs, scores, best, strict=True):
-            if score >= _THRESHOLD:
-                is_ruled = pair in votes and votes[pair][0] == labels[label]
+        for pair, (relation, weight) in votes.items():
+            if relation in labels:
+                chances[rows[pair], labels.index(relation)] += weight
+        scores, best = chances[:, 1:].max(axis=1), chances[:, 1:].argmax(axis=1) + 1
+        found = {pairs[row]: row for row in (scores >= _THRESHOLD).nonzero()[0].tolist()}
+        joined = {pair for pair in found if pair in votes or _are_joined(*pair)}
+        governed = {target for _, target in joined}
+        for pair, row in found.items():
+            score, relation = float(scores[row]), labels[best[row]]
+            if pair in joined or (score >= _DISTANT_THRESHOLD and pair[1] not in governed):
+                is_ruled = pair in votes and votes[pair][0] == relation
                 links.append(
                     Link(
                         kind=kind,
                         source=events[pair[0]].id,
                         target=events[pair[1]].id,
-                        relation=labels[label],
-                        confidence=round(score / (1 + _FIRM_VOTE) ** is_ruled, 3),
+                        relation=relation,
+                        confidence=round(score / (1 + votes[pair][1] if is_ruled else 1), 3),
                         origin="lexicon" if is_ruled else "model",
                     )
                 )
     return links
+
+
+def _are_joined(source: Word, target: Word) -> bool:
+    return source.head is target or _first_conjunct(target).head is source or target.head is source
+
+
+def _first_conjunct(word: Word) -> Word:
+    return word.head if word.relation == "conj" and word.head else word
 
 
 def _neighbours(events: Mapping[Word, Event], reading: Reading) -> Iterator[_Pair]:
@@ -75,22 +91,16 @@ def _neighbours(events: Mapping[Word, Event], reading: Reading) -> Iterator[_Pai
 def _votes(events: Mapping[Word, Event], stances: Stances) -> Iterator[tuple[_Pair, str, float]]:
     """The links that the rules see, each with the weight of its vote."""
     for word in events:
-        first = word.head if word.relation == "conj" and word.head else word
+        first = _first_conjunct(word)
         head = first.head
         if head is None or head not in events:
             continue
         if effect := stances.lexicon.effect(first, stances.grammar):
             relation = effect if effect.isupper() else _SLINKS.get(effect)
-            is_clause = first is word and word.relation in (
-                "ccomp",
-                "xcomp",
-                "csubj",
-                "advcl",
-                "acl",
-            )
-            is_firm = is_clause or (first is word and relation not in ("MODAL", "EVIDENTIAL"))
+            weight = _CLAUSE_VOTE if word.relation in _CLAUSES else _WEAK_VOTE
             if relation:
-                yield (head, word), relation, _FIRM_VOTE if is_firm else _WEAK_VOTE
+                is_firm = first is word and relation not in _COMMON
+                yield (head, word), relation, _FIRM_VOTE if is_firm else weight
         elif stances.voices.is_attribution(word):
             is_said = stances.lexicon.attributes(word) == "report"
             yield (word, head), "EVIDENTIAL" if is_said else "MODAL", _FIRM_VOTE
