@@ -44,6 +44,8 @@ class Grammar(Table, eq=False):
     additions: Words
     eliding_verbs: Words
     light_verbs: Words
+    dummy_pronouns: Words
+    deciding_verbs: Words
     periphrases: list[Periphrasis]
     agent_markers: Words
     noun_patient_markers: Words

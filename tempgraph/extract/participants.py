@@ -46,7 +46,11 @@ def arguments(word: Word, grammar: Grammar) -> Iterator[Argument]:
 def subject(word: Word, grammar: Grammar) -> Word | None:
     """The word's own subject, or the one that control, coordination or modification gives it."""
     if own := word.dependent("nsubj"):
-        return _antecedent(own, word)
+        is_dummy = own.lemma in grammar.dummy_pronouns and is_passive(word)
+        has_clause = word.dependent("ccomp", "csubj") or (
+            word.lemma in grammar.deciding_verbs and word.dependent("xcomp")
+        )
+        return None if is_dummy and has_clause else _antecedent(own, word)
     head = word.head
     if head is None or word.dependent("csubj"):
         return None
@@ -74,6 +78,8 @@ def subject(word: Word, grammar: Grammar) -> Word | None:
 def _modified_subject(verb: Word, noun: Word, is_finite: bool, grammar: Grammar) -> Word | None:
     """The subject of a clause that hangs under a noun."""
     if verb.label == "acl:relcl":
+        if has_relative_adverb(verb):
+            return subject(noun.head, grammar) if noun.head else None
         return noun
     if is_finite:
         return None
@@ -85,6 +91,14 @@ def _modified_subject(verb: Word, noun: Word, is_finite: bool, grammar: Grammar)
     if owner is None and noun.relation == "obj" and noun.head is not None:
         return subject(noun.head, grammar)
     return owner
+
+
+def has_relative_adverb(clause: Word) -> bool:
+    """ "Moved to Coimbra, where she studied" goes on with the story and its subject."""
+    return any(
+        child.relation in ("advmod", "obl") and child.features.get("PronType") in ("Rel", "Int")
+        for child in clause.children
+    )
 
 
 def _agrees(first: Word, second: Word) -> bool:

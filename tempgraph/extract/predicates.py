@@ -32,6 +32,7 @@ def plain_predicates(
             effect = lexicon.effect(word, grammar)
             if effect == "deny" or (
                 chances[word.index] >= _NOUN_FLOOR
+                and word.dependent("cop") is None
                 and (effect in ("prevent", "fail") or verb_group(word, grammar).negator)
             ):
                 yield word

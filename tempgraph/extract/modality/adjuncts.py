@@ -37,8 +37,6 @@ class Adjuncts:
                 if is_pluperfect(group) and not outer.positive
                 else base.left_open(cue)
             )
-        for marker in table.excluding_markers.intersection(markers):
-            return outer.under("prevent", marker)
         if not table.prior_markers.isdisjoint(markers):
             if group.modality in table.ability_modals and verb_group(head, self._grammar).is_past:
                 # "Sank before help could come."

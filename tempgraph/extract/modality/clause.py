@@ -22,9 +22,7 @@ class Clauses:
         for child in word.children:
             stance = self.modified_by(child, word, stance)
         group = verb_group(word, self._grammar)
-        # In "made no attempt", the verb has passed the negation down already.
-        is_counted = word.relation in ("nsubj", "obj") and not stance.positive
-        if group.negator and not is_counted:
+        if group.negator:
             stance = stance.negated(group.negator.form)
         return self._by_verb_group(word, group, stance) if group.verbs else stance
 

@@ -107,6 +107,10 @@ class Lexicon:
         effect = self._effects.get((word.lemma, "finite"))
         return effect if effect in ("report", "believe") else None
 
+    def holds_view(self, word: Word) -> bool:
+        """Whether the word is one of saying, denying, thinking or knowing."""
+        return self._effects.get((word.lemma, "finite")) in HELD_EFFECTS
+
     def effect(self, word: Word, grammar: Grammar) -> Effect | None:
         """What the word's head does to it, if the head is a listed predicate."""
         head = word.head
@@ -131,6 +135,8 @@ class Lexicon:
         if is_choice and verb_group(word, grammar).negator:
             return "achieve"
         listed = self._effects.get((head.lemma, form or ""))
+        if form == "noun":
+            return self._narrow.get((head.lemma, word.lemma), listed)
         return listed or ("intend" if form == "question" else None)
 
     def content_effect(self, noun: Word, clause: Word, grammar: Grammar) -> Effect:

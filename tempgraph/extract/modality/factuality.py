@@ -3,7 +3,7 @@
 from collections.abc import Container, Mapping, Sequence
 
 from tempgraph.extract.grammar import Grammar, outer_subject, periphrasis, verb_group
-from tempgraph.extract.modality.adjuncts import Adjuncts
+from tempgraph.extract.modality.adjuncts import Adjuncts, introducers
 from tempgraph.extract.modality.clause import Clauses, is_pluperfect
 from tempgraph.extract.modality.complements import HELD_EFFECTS, Effect, Lexicon
 from tempgraph.extract.modality.stance import Stance
@@ -47,6 +47,10 @@ class Stances:
             self._own[word] = self._timed(word, self.clauses.modified(word, self._context(word)))
         return self._own[word]
 
+    def effect(self, word: Word) -> Effect | None:
+        """What the word's head does to it."""
+        return self.lexicon.effect(word, self.grammar) or self.learned.get(word)
+
     def _context(self, word: Word) -> Stance:
         """The stance that the word's place in the sentence gives it, with its attributions."""
         if word not in self._contexts:
@@ -80,10 +84,15 @@ class Stances:
                 if opens_quote and word.dependent("nsubj")
                 else self._beside(word, head)
             )
+        for marker in self.lexicon.table.excluding_markers.intersection(introducers(word)):
+            return self.of(head).under("prevent", marker)
         if periphrasis(word, self.grammar):
             # The word's own verb group takes in its head's tense, modality and negation.
             return self._shared(head, self._context(head))
-        if effect := self.lexicon.effect(word, self.grammar) or self.learned.get(word):
+        if word.relation in ("nsubj", "obj") and verb_group(word, self.grammar).negator:
+            # In "made no attempt", the verb's negation is the noun's own.
+            return self.of(head)._replace(positive=True)
+        if effect := self.effect(word):
             return self._under(effect, head)
         if word.relation in ("ccomp", "xcomp", "csubj"):
             return self._under("report" if opens_quote else "intend", head)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tempgraph.document import REAL, Document, Event, Link
 from tempgraph.extract.grammar import Grammar
 from tempgraph.extract.modality.factuality import Stances
-from tempgraph.extract.modality.stance import Stance
+from tempgraph.extract.modality.stance import PRESUPPOSING_PHASES, Stance
 from tempgraph.extract.modality.subordination import SLINK_EFFECTS, linked_effects
 from tempgraph.extract.reading import Reading
 from tempgraph.tree import Word
@@ -15,6 +15,7 @@ _LEAST_SCORE = 0.5
 _LEAST_NOUN_SCORE = 1.5
 _LEAST_SECOND_SCORE = -0.75
 _LEAST_HABIT_SCORE = -1.5
+_PRESUPPOSING = ("factive", *PRESUPPOSING_PHASES)
 _SURE_SCORES = (2.5, 1.5)
 _AHEAD_PROBABILITY = 0.8
 
@@ -45,9 +46,10 @@ def settle_statuses(
     for (word, event), score, second in zip(events, scores, seconds, strict=True):
         stance = stances.of(word)
         least = _LEAST_NOUN_SCORE if event.pos == "NOUN" else _LEAST_SCORE
-        # The scores cannot tell "forgot that" from "forgot to", and the lexicon can.
         is_low = score < least or second < _LEAST_SECOND_SCORE
-        is_doubted = word in ahead or (is_low and not (stance.cues and event.tense == "PAST"))
+        # The scores cannot tell "forgot that" from "forgot to", and the lexicon can.
+        is_presupposed = event.tense == "PAST" or stances.effect(word) in _PRESUPPOSING
+        is_doubted = word in ahead or (is_low and not (stance.cues and is_presupposed))
         if stance.holds and (second < _LEAST_HABIT_SCORE if stance.generic else is_doubted):
             stance = stance.left_open()
         stance.record(event)

@@ -73,7 +73,11 @@ def subordination_links(
 
 
 def _are_joined(source: Word, target: Word) -> bool:
-    return source.head is target or _first_conjunct(target).head is source or target.head is source
+    head = _first_conjunct(target).head
+    if head and target.label == "acl" and head.relation == "obj":
+        # "Saw a man running."
+        return source in (head, head.head)
+    return source in (head, target.head) or source.head is target
 
 
 def _first_conjunct(word: Word) -> Word:

@@ -46,7 +46,7 @@ def habits(
         for word, event in events.items()
         if (event.pos, event.tense, event.aspect) == ("VERB", "PRESENT", "NONE")
         and word not in dated
-        and not lexicon.attributes(word)
+        and not lexicon.holds_view(word)
         and (word in clocked or _is_habitual(word, event, events, lexicon.table))
         and any(
             mark.form in (".", "!")

@@ -53,6 +53,10 @@ class Voices:
             )
         else:
             word = subject(predicate, self._grammar)
+            inverted = predicate.dependent("obj") if predicate.dependent("ccomp") else None
+            if word is None and inverted and inverted.tag in ("NOUN", "PROPN"):
+                # Parsers take the subject of "alega a ré que" for an object.
+                word = inverted
         return self.name(word) if word else None
 
     def name(self, word: Word) -> str:

@@ -2,18 +2,19 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from functools import cached_property
 
 from msgspec.structs import replace
 
 from tempgraph.document import DOCUMENT_DATE
 from tempgraph.extract.grammar import load_grammar, verb_group
 from tempgraph.extract.modality.complements import load_lexicon
-from tempgraph.extract.participants import phrase_span
+from tempgraph.extract.participants import has_relative_adverb, phrase_span
 from tempgraph.extract.quotations import quotations
 from tempgraph.extract.reading import Reading
 from tempgraph.extract.times import ranges
 from tempgraph.extract.times.chart import key, load_time_grammar
-from tempgraph.extract.times.evaluate import Value, distance, evaluate
+from tempgraph.extract.times.evaluate import Leaning, Value, distance, evaluate
 from tempgraph.extract.times.expression import Expression
 from tempgraph.extract.times.leaning import leaning
 from tempgraph.extract.times.locales import Locale
@@ -41,12 +42,13 @@ class Resolver:
         self._table = load_time_grammar(language).table
         self._today = point_of(date) if date else None
         self._is_narrative = False
-        self._quoted: dict[Word, int] = {}
         self._scenes: list[tuple[int, Point]] = []
         self._mentions = Mentions()
         self._event_times: dict[str, Resolved] = {}
 
     def resolve(self, phrases: Sequence[Phrase]) -> list[Resolved]:
+        for phrase in phrases:
+            self._look_ahead(phrase)
         self._survey(phrases)
         resolved = [Resolved(f"t{n}", p, Value("DATE", "")) for n, p in enumerate(phrases, 1)]
         for group in ranges.joined(resolved, self._text, self._table):
@@ -58,6 +60,23 @@ class Resolver:
             self._join_clock(member, following)
         return resolved
 
+    def _leaning(self, phrase: Phrase) -> Leaning:
+        previous = self._reading.words[max(phrase.words[0].index - 1, 0)].form.lower()
+        return leaning(phrase, previous, self._grammar, self._lexicon, self._table)
+
+    def _look_ahead(self, phrase: Phrase) -> None:
+        """In "will open in two weeks", the length is a date."""
+        e, first = phrase.expression, phrase.words[0].index
+        before = [word.form.lower() for word in self._reading.words[max(first - 2, 0) : first]]
+        if (
+            e.is_duration
+            and e.length
+            and not any(w.tag == "ADJ" or w.features.get("Definite") == "Def" for w in phrase.words)
+            and not self._table.ahead_markers.isdisjoint([*before[-1:], " ".join(before)])
+            and self._leaning(phrase) == "future"
+        ):
+            phrase.expression = replace(e, offset=1, anchor="document")
+
     def _survey(self, phrases: Sequence[Phrase]) -> None:
         present = 0
         for phrase in phrases:
@@ -68,8 +87,10 @@ class Resolver:
                 self._scenes.append((phrase.start, point))
         distant = sum(self._is_distant(point) for _, point in self._scenes)
         self._is_narrative = distant > _NARRATIVE_RATIO * present
-        if self._is_narrative:
-            self._quoted = quotations(self._text, self._reading.words)
+
+    @cached_property
+    def _quoted(self) -> dict[Word, int]:
+        return quotations(self._text, self._reading.words)
 
     def _is_distant(self, point: Point) -> bool:
         return self._today is None or self._today.day - point.day > _DISTANT_DAYS
@@ -82,7 +103,10 @@ class Resolver:
             return False
         if not self._table.aside_markers.isdisjoint(head.markers()):
             return False
-        return not any(word.relation in ("acl", "appos") for word in head.ancestors())
+        return not any(
+            word.relation in ("acl", "appos") and not has_relative_adverb(word)
+            for word in head.ancestors()
+        )
 
     def _settle(self, member: Resolved, anchor: Anchor) -> None:
         e = member.phrase.expression
@@ -94,9 +118,7 @@ class Resolver:
         phrase, e = member.phrase, member.phrase.expression
         if not e.is_point or e.has_year:
             return NOWHERE
-        previous = self._reading.words[max(phrase.words[0].index - 1, 0)].form.lower()
-        side = leaning(phrase, previous, self._grammar, self._lexicon, self._table)
-        today = Anchor(DOCUMENT_DATE, self._today, side)
+        today = Anchor(DOCUMENT_DATE, self._today, self._leaning(phrase))
         if e.short_year is not None or e.short_decade:
             is_current = self._today and not self._is_narrative
             return today if is_current else self._mentions.context("year") or today

@@ -57,7 +57,7 @@ def dateline_value(text: str, phrases: Sequence[Phrase], language: str) -> str |
 
 
 def _find_dateline(text: str, phrases: Sequence[Phrase], language: str) -> Phrase | None:
-    labels = load_time_grammar(language).table.date_labels
+    table = load_time_grammar(language).table
     found = []
     for phrase in phrases:
         e = phrase.expression
@@ -71,7 +71,10 @@ def _find_dateline(text: str, phrases: Sequence[Phrase], language: str) -> Phras
         before = lines[-1]
         after = re.split(r"[\r\n]", text[phrase.end : phrase.end + _LONGEST_DATE])[0]
         label = " ".join(re.findall(r"[^\W\d_]+", key(before)))
-        if label in labels and (":" in before or _AFTER_DATELINE.match(after)):
+        if label in table.date_labels and (":" in before or _AFTER_DATELINE.match(after)):
+            return phrase
+        is_title = label.partition(" ")[0] in table.dated_titles and not "".join(lines[:-1]).strip()
+        if is_title and not after.strip():
             return phrase
         is_closed = _AFTER_DATELINE.match(after) or (label and _AFTER_PLACE.match(after))
         if is_closed and _BEFORE_DATELINE.fullmatch(before) and not _has_verb(phrase):

@@ -1,6 +1,6 @@
 """Whether the verb that governs a time puts it in the past or the future."""
 
-from tempgraph.extract.grammar import Grammar, verb_group
+from tempgraph.extract.grammar import Grammar, outer_subject, verb_group
 from tempgraph.extract.modality.complements import Lexicon
 from tempgraph.extract.times.chart import TimeWords
 from tempgraph.extract.times.evaluate import Leaning
@@ -39,6 +39,10 @@ def leaning(
             and below is not head
         )
         is_modal = group.is_finite and (group.tense == "NONE" or bool(group.modality))
+        if group.tense == "INFINITIVE" and outer_subject(word):
+            # "She is to resign in December."
+            is_current = all(c.features.get("Tense") == "Pres" for c in word.dependents("cop"))
+            return "future" if is_current and is_direct else "onward"
         if group.tense == "FUTURE" or (
             is_modal and group.aspect == "NONE" and group.tense != "PAST"
         ):
@@ -49,7 +53,7 @@ def leaning(
             return "past" if is_direct or is_accounted else "nearest"
         if group.tense == "PRESENT":
             return "onward" if is_direct else "nearest"
-        if word is not head:
+        if word is not head and word.tag != "ADV":
             is_direct &= bool(group.verbs) and (
                 word.relation in ("xcomp", "conj") or group.tense == "PRESPART"
             )

@@ -18,6 +18,8 @@ _SUPPORT = 0.5
 _REFERENCE_SUPPORT = 0.05
 # A run of time words is parsed in stretches, so that a table of figures costs no more than prose.
 _LONGEST_RUN = 40
+# How many characters before a phrase may show that it is no time.
+_REACH = 24
 _GLUED_BEFORE = re.compile(r"(?:[$€£#§]\s?|\w|[A-Z]{2}[-/]|\d[/.,])$")
 _GLUED_AFTER = re.compile(r"\s?[%°€]|\w|/\d{3}")
 _LABEL = re.compile(r"([^\W\d_]+(?: of)?)[.\s:º°#]{0,4}$")
@@ -63,6 +65,7 @@ def runs(
 class _Finder:
     def __init__(self, text: str, reading: Reading, language: str) -> None:
         self._text, self._reading = text, reading
+        self._ruled_out: set[Word] = set()
         self.grammar = load_time_grammar(language)
         self._chances = chances = reading.blended(load_blend(language).times)
         self._support: list[float] = (1 - chances[:, 0]).tolist()
@@ -80,7 +83,11 @@ class _Finder:
             if not taken.isdisjoint(range(start, stop)):
                 continue
             phrase = self._phrase(lexemes[start].start(), lexemes[stop - 1].end(), expressions)
-            if self._is_ruled_out(phrase):
+            if self._is_place(phrase):
+                taken.update(range(start, stop))
+                self._ruled_out.update(phrase.words)
+            elif self._is_ruled_out(phrase):
+                self._ruled_out.update(phrase.words)
                 taken.update(range(start, stop) if phrase.expression.length_unit else ())
             elif self._is_credible(phrase) and not (
                 (start + 1, stop) in spans and _has_idle_edge(phrase)
@@ -104,7 +111,8 @@ class _Finder:
             own = next((owners[word] for word in words if word in owners), None)
             names_time = any(map(self._names_time, more))
             if own is None:
-                if names_time and span.words[1:] and not self._is_ruled_out(span):
+                is_free = self._ruled_out.isdisjoint(words) and not self._is_ruled_out(span)
+                if names_time and span.words[1:] and is_free:
                     unread.append(span)
             elif {*own.words, *more} == set(words) and not any(map(self._names_thing, more)):
                 own.start, own.end = min(own.start, span.start), max(own.end, span.end)
@@ -130,10 +138,17 @@ class _Finder:
         )
         return Phrase(start, end, best, words)
 
+    def _is_place(self, phrase: Phrase) -> bool:
+        """ "Avenida 9 de Julho"."""
+        if not phrase.expression.day or phrase.expression.has_year:
+            return False
+        label = _LABEL.search(self._text[max(0, phrase.start - _REACH) : phrase.start])
+        return label is not None and key(label[1]) in self.grammar.table.named_after
+
     def _is_ruled_out(self, phrase: Phrase) -> bool:
         """Whether the neighbours show a code, a measure, a name or an age."""
         text, table, e = self._text, self.grammar.table, phrase.expression
-        before = text[max(0, phrase.start - 24) : phrase.start]
+        before = text[max(0, phrase.start - _REACH) : phrase.start]
         if not phrase.words or (
             _GLUED_AFTER.match(text, phrase.end) and text[phrase.end - 1] != "."
         ):
@@ -149,7 +164,10 @@ class _Finder:
             return True
         if e.is_duration and e.length_unit == "year":
             lead = " " + " ".join(key(before).replace(",", " ,").split())
-            if any(lead.endswith(f" {marker}") for marker in table.age_markers):
+            owner = phrase.head.head if phrase.head.relation == "nmod" else None
+            if any(lead.endswith(f" {marker}") for marker in table.age_markers) or (
+                owner and owner.lemma.lower() in table.aged_nouns
+            ):
                 return True
         # "Order 2019" and "Mrs May", but not "signed the order Monday".
         can_label = len(phrase.words) == 1 and (e.month or text[phrase.start].isdigit())
@@ -202,9 +220,15 @@ class _Finder:
             governs = any(
                 child.start >= phrase.end and child.tag != "PUNCT" for child in last.children
             )
-            if governs or last.relation in ("case", "mark") or (e.offset and self._governs(last)):
+            if (
+                governs
+                or last.relation in ("case", "mark", "compound")
+                or (e.offset and self._governs(last))
+            ):
                 return False
         is_homonym = last.form in self.grammar.table.homonyms and not (e.day or e.length)
+        if e.recurs and last.relation == "advmod":
+            return True
         least = _SUPPORT if is_homonym or not e.sure else _REFERENCE_SUPPORT if e.reference else 0
         return max(self._support[word.index] for word in phrase.words) >= least
 
