@@ -72,9 +72,11 @@ def values(text, date=TODAY, **options):
         ("She is to step down in December.", "2021-12"),
         ("The tenant pays rent monthly.", "P1M"),
         (
-            "Born in 1871, she moved to Cork, where she studied until 1895. Two years later she left.",
+            "Born in 1871, she went to Cork, where she lived until 1895. Two years later she left.",
             "1871 1895 1897",
         ),
+        ("The river started to rise at midnight.", "2021-06-14T24:00"),
+        ("The union said its members would strike on Monday.", "2021-06-21"),
         ("Rui Lopes, de 22 anos, foi detido ontem.", "2021-06-14"),
     ],
 )

@@ -233,11 +233,10 @@ def _negator(word: Word, grammar: Grammar) -> Word | None:
                 for other in (*word.children, *child.children)
             ):
                 return child
-        elif child.relation == "advmod" and child.index < word.index:
+        elif child.lemma in grammar.negated_adverbs and child.index < word.index:
             # "no longer", "nunca mais": the negator hangs under the adverb.
-            inner = child.dependent("advmod", "det")
-            if inner and inner.lemma in grammar.negators and child.lemma in grammar.negated_adverbs:
-                return inner
+            if child.children and child.children[0].lemma in grammar.negators:
+                return child.children[0]
         elif child.relation == "det" and child.lemma in grammar.negative_words:
             return child
         elif child.relation == "obl" and is_listed_phrase(child, grammar.negated_phrases):

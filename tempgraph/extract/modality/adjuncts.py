@@ -91,7 +91,8 @@ class Adjuncts:
     def _circumstance(self, word: Word, group: VerbGroup, outer: Stance) -> Stance:
         """A reason, a result or a cleft is the speaker's own claim. An unknown link is no claim."""
         if not group.is_finite:
-            return outer if outer.positive else outer.left_open()
+            stance = outer._replace(generic=False) if group.is_past else outer
+            return stance if outer.positive else outer.left_open()
         markers = word.markers()
         if group.is_past or not markers or not self._table.asserting_markers.isdisjoint(markers):
             return outer.afresh()
@@ -108,7 +109,8 @@ class Adjuncts:
         return outer if outer.generic and outer.holds else outer.left_open(markers[0])
 
     def _is_definite(self, noun: Word) -> bool:
-        return noun.tag == "PROPN" or any(
+        is_named = noun.tag == "PROPN" or noun.features.get("PronType") == "Prs"
+        return is_named or any(
             child.lemma in self._table.definite_words or child.label == "nmod:poss"
             for child in noun.children
         )

@@ -76,6 +76,7 @@ class Predicates(Table):
     modifiers: dict[Effect, Words]
     subjunctive_conditions: Words = Words()
     is_to_marker: str = ""
+    consenting: Words = Words()
     future_perfect_is_hearsay: bool = False
 
 
@@ -134,6 +135,9 @@ class Lexicon:
         is_choice = form == "infinitive" and head.lemma in self.table.choosing
         if is_choice and verb_group(word, grammar).negator:
             return "achieve"
+        is_past = head.features.get("Tense") == "Past"
+        if form == "infinitive" and is_past and head.lemma in self.table.consenting:
+            return "permit"
         listed = self._effects.get((head.lemma, form or ""))
         if form == "noun":
             return self._narrow.get((head.lemma, word.lemma), listed)

@@ -129,7 +129,16 @@ class Stances:
         stance = self._context(head)
         if stance.holds and self.clauses.is_alternative(word):
             stance = stance.at_most("PS", word.dependents("cc")[0].form)
-        return stance if word.dependent("nsubj") else self._shared(head, stance)
+        if word.dependent("nsubj"):
+            return stance
+        shared = self._shared(head, stance)
+        for child in head.dependents("obj"):
+            if child.index > word.index:
+                # "Questioned and charged no one."
+                shared = self.clauses.modified_by(child, word, shared)
+        # In "sells bread and was founded in 1950", the habit is the first verb's alone.
+        own, first = (verb_group(verb, self.grammar).is_past for verb in (word, head))
+        return shared._replace(generic=stance.generic) if own and not first else shared
 
     def _shared(self, head: Word, stance: Stance) -> Stance:
         """Add what holds for the head's whole clause: its conditions and a negative subject."""

@@ -25,9 +25,9 @@ class Trigger(Table):
 
     The target is a clause, unless `takes` narrows it to an `infinitive` or a `question`, or widens
     it to `anything`. `optional` targets may be left out; `elliptical` ones only from a finite verb
-    with no other complement. `leanings` are added to the model's scores. If `held`, the source of the
-    modality is the trigger's subject, and otherwise the speaker. `passes_negation` lists the senses
-    in which "not" after the trigger belongs to the target, as in "must not".
+    with no other complement. `leanings` are added to the model's scores. If `held`, the source of
+    the modality is the trigger's subject, and otherwise the speaker. `passes_negation` lists the
+    senses in which "not" after the trigger belongs to the target, as in "must not".
     """
 
     lemmas: Words

@@ -7,8 +7,6 @@ from tempgraph.extract.modality.complements import Effect
 
 Certainty = Literal["CT", "PR", "PS", "U"]
 _SCALE = ("U", "PS", "PR", "CT")
-PRESUPPOSING_PHASES = ("TERMINATES", "CONTINUES", "REINITIATES")
-"""What stops or goes on was under way, whether or not it stops or goes on."""
 
 
 class Knower(NamedTuple):
@@ -71,8 +69,11 @@ class Stance(NamedTuple):
                 return self.left_open(cue)._replace(
                     knowers=(Knower(holder, "CTu" if self.holds else "Uu"),)
                 )
-            case _ if effect in PRESUPPOSING_PHASES:
+            case "TERMINATES":
+                # What stops was under way, whether or not it stops.
                 return (self if self.holds else self.afresh()).cued(cue)
+            case "CONTINUES" | "REINITIATES":
+                return self.cued(cue)
             case "achieve" | "occur" | "INITIATES" | "CULMINATES":
                 return self
             case "fail":

@@ -1,23 +1,31 @@
 """Each event's status: the rules' stance, held back where the learned scores doubt a fact."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from tempgraph.document import REAL, Document, Event, Link
 from tempgraph.extract.grammar import Grammar
 from tempgraph.extract.modality.factuality import Stances
-from tempgraph.extract.modality.stance import PRESUPPOSING_PHASES, Stance
+from tempgraph.extract.modality.stance import Stance
 from tempgraph.extract.modality.subordination import SLINK_EFFECTS, linked_effects
 from tempgraph.extract.reading import Reading
 from tempgraph.tree import Word
 
-# On UW's scale from -3 to 3. A noun has no verb group to go by, so it needs more support.
-_LEAST_SCORE = 0.5
-_LEAST_NOUN_SCORE = 1.5
-_LEAST_SECOND_SCORE = -0.75
-_LEAST_HABIT_SCORE = -1.5
-_PRESUPPOSING = ("factive", *PRESUPPOSING_PHASES)
-_SURE_SCORES = (2.5, 1.5)
+# On a scale from -3 to 3. UW scores plans high and UDS-IH2 does not, so a fact needs both.
+_LEAST = (0.5, -0.75)
+_SURE = (2.5, 1.5)
+# A noun has no verb group to go by, so it needs more support. Habits score low.
+_LEAST_FOR_NOUN = 1.5
+_LEAST_FOR_HABIT = -1.5
+_LEAST_COMMITMENT = 0.0
 _AHEAD_PROBABILITY = 0.8
+_PRESUPPOSING = ("factive", "TERMINATES", "CONTINUES", "REINITIATES")
+
+
+class _Scores(NamedTuple):
+    uw: float
+    uds_ih2: float
+    commitmentbank: float
 
 
 def settle_statuses(
@@ -28,13 +36,10 @@ def settle_statuses(
         return
     stances.learned = linked_effects(links, {event.id: word for word, event in events})
     words = [word for word, _ in events]
-    outputs = reading.score_words("modality", ["uw", "uds_ih2"], words)
-    scores, seconds = (output[:, 0].tolist() for output in outputs)
-    # UW also scores plans high, and UDS-IH2 does not, so a fact needs both.
+    outputs = reading.score_words("modality", _Scores._fields, words)
+    scores = dict(zip(words, map(_Scores, *(o[:, 0].tolist() for o in outputs)), strict=True))
     stances.attested = {
-        word
-        for word, *both in zip(words, scores, seconds, strict=True)
-        if both[0] >= _SURE_SCORES[0] and both[1] >= _SURE_SCORES[1]
+        word for word, own in scores.items() if own.uw >= _SURE[0] and own.uds_ih2 >= _SURE[1]
     }
     nouns = [word for word, event in events if event.tense == "NONE" and event.pos == "NOUN"]
     orders = reading.label_pairs("order", "timeml", [(word, word) for word in nouns])
@@ -43,16 +48,26 @@ def settle_statuses(
         for word, (label, chance) in zip(nouns, orders, strict=True)
         if label == "AFTER" and chance >= _AHEAD_PROBABILITY
     }
-    for (word, event), score, second in zip(events, scores, seconds, strict=True):
+    for word, event in events:
         stance = stances.of(word)
-        least = _LEAST_NOUN_SCORE if event.pos == "NOUN" else _LEAST_SCORE
-        is_low = score < least or second < _LEAST_SECOND_SCORE
-        # The scores cannot tell "forgot that" from "forgot to", and the lexicon can.
-        is_presupposed = event.tense == "PAST" or stances.effect(word) in _PRESUPPOSING
-        is_doubted = word in ahead or (is_low and not (stance.cues and is_presupposed))
-        if stance.holds and (second < _LEAST_HABIT_SCORE if stance.generic else is_doubted):
+        is_ahead = word in ahead and not stance.generic
+        if stance.holds and (is_ahead or _is_doubted(word, event, scores[word], stances)):
             stance = stance.left_open()
         stance.record(event)
+
+
+def _is_doubted(word: Word, event: Event, scores: _Scores, stances: Stances) -> bool:
+    stance = stances.of(word)
+    if stance.generic:
+        return scores.uds_ih2 < _LEAST_FOR_HABIT
+    if word.relation == "ccomp" and word.head and not stances.of(word.head).holds:
+        # "I don't know that it sank" takes nothing for granted, and "she didn't know" does.
+        return scores.commitmentbank < _LEAST_COMMITMENT
+    least = _LEAST_FOR_NOUN if event.pos == "NOUN" else _LEAST[0]
+    if scores.uw >= least and scores.uds_ih2 >= _LEAST[1]:
+        return False
+    # The scores cannot tell "forgot that" from "forgot to", and the lexicon can.
+    return not (stance.cues and (event.tense == "PAST" or stances.effect(word) in _PRESUPPOSING))
 
 
 def defer_to_annotations(document: Document, grammar: Grammar) -> None:

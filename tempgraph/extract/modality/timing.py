@@ -24,7 +24,7 @@ def timed_effects(
         appointed = appointed_nouns(word, grammar)
         own = [word.head] if word.head and word.head not in times else []
         for predicate in own if appointed is None else appointed:
-            if time.type == "SET" and word.relation in ("advmod", "obl", "nmod"):
+            if time.type == "SET" and word.tag not in ("ADJ", "PROPN"):
                 effects[predicate] = "habit", time.text
             elif today and span and span.start >= today.end:
                 effects[predicate] = "schedule", time.text
@@ -44,7 +44,9 @@ def habits(
     return {
         word: ("habit", word.form)
         for word, event in events.items()
-        if (event.pos, event.tense, event.aspect) == ("VERB", "PRESENT", "NONE")
+        if (event.pos, event.aspect) == ("VERB", "NONE")
+        # The tagger gives no form to a verb that it half takes for a noun: "wood floats".
+        and (event.tense == "PRESENT" or (word.head is None and "VerbForm" not in word.features))
         and word not in dated
         and not lexicon.holds_view(word)
         and (word in clocked or _is_habitual(word, event, events, lexicon.table))
@@ -74,7 +76,8 @@ def _is_habitual(verb: Word, event: Event, events: Mapping[Word, Event], table: 
         return subject is not None and _names_kind(subject)
     if verb.lemma in table.stative_verbs or (is_passive(verb) and not verb.dependent("obl")):
         return False
-    if event.event_class in ("STATE", "I_STATE", "REPORTING"):
+    is_state = event.event_class == "STATE" and not verb.dependent("obj")
+    if is_state or event.event_class in ("I_STATE", "REPORTING"):
         return subject is not None and _names_kind(subject) and not verb.dependent("ccomp", "xcomp")
     return subject is None or not _has_had_effect(subject, events)
 

@@ -69,6 +69,7 @@ class Voices:
             (word.relation == "parataxis" or is_marked)
             and self._lexicon.attributes(word) is not None
             and word.dependent("ccomp", "obj", "xcomp") is None
+            and (word not in self.quoted or word.head in self.quoted)
         )
 
     def attributed(self, child: Word, stance: Stance) -> Stance:

@@ -176,7 +176,11 @@ class Resolver:
             is_background = near.point.is_within("month") and self._is_distant(near.point)
             return near if is_background and self._sets_scene(mentions[-1].phrase) else today
         if not (e.anchor or e.cycle or e.unit) and (last := mentions.context("day")):
-            return last if last.point is None or last.point.is_within("day") else today
+            if last.point is None or last.point.is_within("day"):
+                return last
+        if e.hour == 24 and not (e.cycle or e.unit) and self._today and today.leaning == "past":
+            # Today's midnight is still to come.
+            return today._replace(point=self._today.moved(-1, "day"))
         return today
 
     def _is_quarter(self, point: Point, may_be_open: bool) -> bool:

@@ -46,7 +46,9 @@ def leaning(
         if group.tense == "FUTURE" or (
             is_modal and group.aspect == "NONE" and group.tense != "PAST"
         ):
-            return "future" if is_direct and group.tense == "FUTURE" else "onward"
+            # "Would strike on Monday" means the next one, even if the last was yesterday.
+            is_ahead = group.tense == "FUTURE" or e.cycle == "week"
+            return "future" if is_direct and is_ahead else "onward"
         if group.is_past:
             if looks_ahead or is_intended:
                 return "onward"
