@@ -175,12 +175,16 @@ class Resolver:
             # "Arrested on 3 May 2016 and freed on 9 June."
             is_background = near.point.is_within("month") and self._is_distant(near.point)
             return near if is_background and self._sets_scene(mentions[-1].phrase) else today
-        if not (e.anchor or e.cycle or e.unit) and (last := mentions.context("day")):
-            if last.point is None or last.point.is_within("day"):
-                return last
-        if e.hour == 24 and not (e.cycle or e.unit) and self._today and today.leaning == "past":
+        return today if e.anchor or e.cycle or e.unit else self._clock_anchor(e, today)
+
+    def _clock_anchor(self, e: Expression, today: Anchor) -> Anchor:
+        """A time of day belongs to the day last mentioned."""
+        last = self._mentions.context("day")
+        if last and (last.point is None or last.point.is_within("day")):
+            return last
+        if e.hour == 24 and today.point and today.leaning == "past":
             # Today's midnight is still to come.
-            return today._replace(point=self._today.moved(-1, "day"))
+            return today._replace(point=today.point.moved(-1, "day"))
         return today
 
     def _is_quarter(self, point: Point, may_be_open: bool) -> bool:
