@@ -47,7 +47,8 @@ def leaning(
             is_modal and group.aspect == "NONE" and group.tense != "PAST"
         ):
             # "Would strike on Monday" means the next one, even if the last was yesterday.
-            is_ahead = group.tense == "FUTURE" or e.cycle == "week"
+            is_able = group.modality in lexicon.table.ability_modals
+            is_ahead = group.tense == "FUTURE" or (e.cycle == "week" and not is_able)
             return "future" if is_direct and is_ahead else "onward"
         if group.is_past:
             if looks_ahead or is_intended:
