@@ -6,6 +6,8 @@ function refresh(refit) {
   lists.show();
 }
 
+const main = document.querySelector("main");
+main.inert = true;
 model.load(JSON.parse(byId("index").textContent));
 model.unticked = new Set(model.offered);
 toolbar.showStatuses();
@@ -16,6 +18,7 @@ addEventListener("DOMContentLoaded", () => {
   // A browser paints between a frame's callback and the task that it queues.
   requestAnimationFrame(() => setTimeout(() => lists.show()));
   toolbar.connect(refresh);
+  main.inert = false;
   if (model.live) {
     corrections.connect(refresh);
     connectQuestions();
