@@ -93,9 +93,7 @@ def main() -> None:
     ours, seconds = _ours(small, listed=True), _ours(large, listed=False)
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     theirs = _tieval(small)
-    print(
-        f"1,000 intervals, every pair named: {ours:.3f} s; tieval {theirs:.1f} s; {theirs / ours:.0f}x"
-    )
+    print(f"1,000 intervals, all pairs: {ours:.3f} s; tieval {theirs:.1f} s; {theirs / ours:.0f}x")
     print(f"20,000 intervals, closed for lookups: {seconds:.2f} s, {megabytes:.0f} MB")
 
 

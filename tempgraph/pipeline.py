@@ -187,8 +187,8 @@ class Stages:
         document, (_, ruled) = self.document, self.decorate()
         pairs = Pairs(self.reading, self.events, self.times, self.time_words)
         near = pairs.near()
-        features = pairs.features(near, verdicts(document, ruled, pairs.ids(near)))
-        document.links += guessed_links(pairs, near, features, ruled)
+        known = verdicts(document, ruled, pairs.ids(near))
+        document.links += guessed_links(pairs, near, known, ruled)
         document.links += [link for link in ruled if link.kind == "CLINK"]
 
     def place_annotations(self) -> list[tuple[Word, Event]]:

@@ -75,10 +75,14 @@ def _load_head(name: str, folder: Path, model: Model) -> WordHead | PairHead:
         for tensor in onnx.load(folder / f"{name}.onnx").graph.initializer
     }
     head = new_head(name, STUDENT.width, model.labels)
-    head.load_state_dict({
-        key: stored[key] if key in stored else (stored[f"{key}_quantized"] * stored[f"{key}_scale"]).T
-        for key in head.state_dict()
-    })  # fmt: skip
+    head.load_state_dict(
+        {
+            key: stored[key]
+            if key in stored
+            else (stored[f"{key}_quantized"] * stored[f"{key}_scale"]).T
+            for key in head.state_dict()
+        }
+    )
     return head
 
 
@@ -121,10 +125,10 @@ def main() -> None:
     documents = []
     try:
         for record in Inputs(options.paths):
-            if isinstance(record, Failure) or record.annotated is None:
-                raise SystemExit(
-                    f"error: {record if isinstance(record, Failure) else f'{record.id}: not TimeML'}"
-                )
+            if isinstance(record, Failure):
+                raise SystemExit(f"error: {record}")
+            if record.annotated is None:
+                raise SystemExit(f"error: {record.id}: not TimeML")
             if record.text.strip():
                 record.annotated.language = detect_language(record.text)
                 documents.append(record.annotated)

@@ -22,45 +22,52 @@ _TO_THE_DATE = ("BEFORE", "AFTER", "INCLUDES")
 
 
 def guessed_links(
-    pairs: Pairs, near: Sequence[Pair], features: Scores, ruled: Sequence[Link]
+    pairs: Pairs, near: Sequence[Pair], verdicts: Sequence[int], ruled: Sequence[Link]
 ) -> list[Link]:
     """The sure rules' TLINKs, and the scorer's for the pairs that those leave open."""
     links = [link for link in ruled if link.kind == "TLINK" and link.confidence >= LEAST_RULE]
     settled = {frozenset((link.source, link.target)): link.relation for link in links}
-    ids, labels = pairs.ids(near), pairs.labels
+    features = pairs.features(near, verdicts)
     starts, relations, linked = pairs.chances(features, "start", "timeml", "linked")
-    for row in np.flatnonzero(
-        (linked[:, 1] >= _LEAST_LINKED) & (relations.max(1) >= _LEAST_RELATION)
-    ):
-        relation = labels["timeml"][relations[row].argmax()]
-        nodes = [pairs.nodes[word] for word in near[row]]
-        is_open = settled.get(frozenset(ids[row]), "STARTS").startswith("STARTS")
-        if is_open and _may_link(*nodes, relation):
-            settled[frozenset(ids[row])] = relation
-            links.append(_link(*ids[row], relation, float(relations[row].max())))
-    orders: dict[tuple[str, str], float] = {}
+    is_likely = (linked[:, 1] >= _LEAST_LINKED) & (relations.max(1) >= _LEAST_RELATION)
+    for row in np.flatnonzero(is_likely).tolist():
+        relation = pairs.labels["timeml"][relations[row].argmax()]
+        (ids,), (first, second) = pairs.ids([near[row]]), map(pairs.nodes.__getitem__, near[row])
+        is_open = settled.get(frozenset(ids), "STARTS").startswith("STARTS")
+        if is_open and _may_link(first, second, relation, has_verdict=verdicts[row] > 0):
+            settled[frozenset(ids)] = relation
+            links.append(_link(*ids, relation, float(relations[row].max())))
+    return links + [
+        _link(first_id, second_id, "STARTS_BEFORE", chance)
+        for (first_id, second_id), chance in _without_shortcuts(_start_orders(pairs, near, starts))
+        if settled.get(frozenset((first_id, second_id)), "OVERLAP") == "OVERLAP"
+    ]
+
+
+def _start_orders(
+    pairs: Pairs, near: Sequence[Pair], starts: Scores
+) -> dict[tuple[str, str], float]:
+    orders = {}
     for label, way in (("BEFORE", 1), ("AFTER", -1)):
-        chances = starts[:, labels["start"].index(label)]
+        chances = starts[:, pairs.labels["start"].index(label)]
         for row in np.flatnonzero(chances >= _LEAST_START).tolist():
             first, second = (pairs.nodes[word] for word in near[row][::way])
             if first is not second and _carries(first) and _carries(second):
                 orders[first.id, second.id] = float(chances[row])
-    return links + [
-        _link(first, second, "STARTS_BEFORE", chance)
-        for (first, second), chance in _without_shortcuts(orders)
-        if settled.get(frozenset((first, second)), "OVERLAP") == "OVERLAP"
-    ]
+    return orders
 
 
 def _carries(node: Event | Time) -> bool:
     return isinstance(node, Event) and node.status in CARRIERS
 
 
-def _may_link(first: Event | Time, second: Event | Time, relation: str) -> bool:
+def _may_link(first: Event | Time, second: Event | Time, relation: str, has_verdict: bool) -> bool:
     if first is second:
         return relation in _TO_THE_DATE
     times = [node for node in (first, second) if isinstance(node, Time)]
-    return relation in _BETWEEN_EVENTS and all(time.type in ("DATE", "TIME") for time in times)
+    # In "resigned after the mill closed in 2019", the rules say all that the text does of 2019.
+    is_datable = all(time.type in ("DATE", "TIME") and not has_verdict for time in times)
+    return relation in _BETWEEN_EVENTS and is_datable
 
 
 def _without_shortcuts(
