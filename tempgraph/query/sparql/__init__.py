@@ -1,0 +1,1 @@
+"""SPARQL queries: what may be asked, and the answers in each form."""

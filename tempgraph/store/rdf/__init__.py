@@ -1,0 +1,1 @@
+"""RDF, derived from SQL: a graph for each document, exports, and the index that SPARQL reads."""
