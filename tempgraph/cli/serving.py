@@ -49,3 +49,17 @@ def serve(
     service = Service(database, timeout=timeout, max_rows=max_rows)
     with service.kb:
         serve(service, access, port, lambda url: tell(f"serving at {url}"))
+
+
+@app.command()
+def mcp(
+    *, database: Database = "tempgraph.db", timeout: Timeout = 30, max_rows: MaxRows = 10_000
+) -> None:
+    """Offer the queries to an agent, by the Model Context Protocol on standard input and output."""
+    with _needing_the_extra():
+        from tempgraph.servers.agents import serve_agents
+        from tempgraph.servers.service import Service
+
+    service = Service(database, timeout=timeout, max_rows=max_rows)
+    with service.kb:
+        serve_agents(service)

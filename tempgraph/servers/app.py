@@ -12,8 +12,9 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 import tempgraph
 from tempgraph.errors import InputError, NotFoundError, TempgraphError
-from tempgraph.servers import page
+from tempgraph.servers import api, page, sparql_protocol
 from tempgraph.servers.guard import Access, Guard
+from tempgraph.servers.queries import describe_faults
 from tempgraph.servers.service import Service
 
 _LARGEST_REQUEST = 4 << 20
@@ -31,7 +32,9 @@ def create_app(service: Service, access: Access | None = None) -> FastAPI:
         redoc_url=None,
     )
     app.state.service = service
-    app.include_router(page.router)
+    for routes in (api, sparql_protocol, page):
+        app.include_router(routes.router, responses=api.ERRORS)
+    app.openapi().setdefault("components", {}).setdefault("schemas", {}).update(api.SCHEMAS)
     for kind in (TempgraphError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _explain)
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=_LARGEST_REQUEST)
@@ -43,8 +46,7 @@ async def _explain(_: Request, error: Exception) -> JSONResponse:
     if isinstance(error, HTTPException):
         return JSONResponse({"error": error.detail}, error.status_code, error.headers)
     if isinstance(error, RequestValidationError):
-        faults = (f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors())
-        return JSONResponse({"error": "; ".join(faults)}, 400)
+        return JSONResponse({"error": describe_faults(error.errors())}, 400)
     status = next((code for kind, code in _STATUSES.items() if isinstance(error, kind)), 500)
     return JSONResponse({"error": str(error)}, status)
 
