@@ -1,29 +1,38 @@
 """Filters as SQL conditions on the events table."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
 from datetime import date
-from typing import get_args
+from typing import Any, get_args
 
-from sqlalchemy import ColumnElement, and_, exists, func, or_, select, tuple_
+from sqlalchemy import ColumnElement, Select, exists, func, or_, select, tuple_
 
 from tempgraph import calendar
 from tempgraph.document import EventClass, Role, Sense
 from tempgraph.errors import InputError
-from tempgraph.query.filters import DATE_FILTERS, Filters, check_names, choice, several
+from tempgraph.query.filters import Filters, check_names, choice, several
+from tempgraph.query.snapshot import bounded_counts
 from tempgraph.store import schema
 from tempgraph.store.database import Store
 from tempgraph.store.rows import search_words
+from tempgraph.store.sources import source_words
 
 Condition = ColumnElement[bool]
 _events, _documents = schema.events, schema.documents
+_EVENT = tuple_(_events.c.document, _events.c.position)
+_COMMON = 500
+"""A word is counted only this far, in looking for the rarest of a name."""
 
 
 def conditions(store: Store, filters: Filters) -> Iterator[Condition]:
-    """Every filter but the status."""
+    """Every filter but the status and the dates."""
     check_names(filters)
-    if lemmas := several(filters.get("lemma")):
-        yield _events.c.lemma.in_([unicodedata.normalize("NFC", w.strip().lower()) for w in lemmas])
+    lemmas = [
+        unicodedata.normalize("NFC", w.strip().lower()) for w in several(filters.get("lemma"))
+    ]
+    if lemmas:
+        yield _events.c.lemma.in_(lemmas)
     if (event_class := filters.get("event_class")) is not None:
         yield _events.c["class"] == choice(event_class, get_args(EventClass), "class")
     if (least := filters.get("min_confidence")) is not None:
@@ -38,20 +47,22 @@ def conditions(store: Store, filters: Filters) -> Iterator[Condition]:
             modals.sense == choice(sense, get_args(Sense), "sense"),
         )
     if filters.get("participant") is not None or filters.get("role") is not None:
-        yield _takes_part(filters.get("participant"), filters.get("role"))
+        yield _takes_part(store, filters.get("participant"), filters.get("role"), lemmas)
     if (words := filters.get("words")) is not None:
-        for word in _words(words, "words"):
+        _words(words, "words")
+        for word in re.findall(r"\w+", unicodedata.normalize("NFC", words.lower())):
             is_trigger = or_(_events.c.lemma == word, func.lower(_events.c.text) == word)
-            yield or_(is_trigger, _takes_part(word, None))
+            yield or_(is_trigger, _takes_part(store, word, None, lemmas))
+    if (source := filters.get("source")) is not None:
+        tellers = select(source_words.c.document, source_words.c.event)
+        for word in _words(source, "source"):
+            yield _EVENT.in_(tellers.where(source_words.c.word == word))
     if names := several(filters.get("document")):
         yield _events.c.document.in_(select(_documents.c.key).where(_documents.c.id.in_(names)))
     if (language := filters.get("language")) is not None:
         yield _in_document(_documents.c.language == language.strip().lower())
     if (as_of := filters.get("as_of")) is not None:
         yield _in_document(_documents.c.date < calendar.lower_bound(period(as_of).end))
-    for name in DATE_FILTERS:
-        if (moment := filters.get(name)) is not None:
-            yield _dated(name, period(moment), bool(filters.get("possibly")))
 
 
 def period(value: object) -> calendar.Interval:
@@ -69,34 +80,36 @@ def _in_document(condition: Condition) -> Condition:
     return exists().where(_documents.c.key == _events.c.document, condition).correlate(_events)
 
 
-def _dated(name: str, span: calendar.Interval, possibly: bool) -> Condition:
-    c = _events.c
-    if not possibly:
-        return {
-            "before": c.latest_at <= span.start,
-            "after": c.earliest_at >= span.end,
-            "within": and_(c.earliest_at >= span.start, c.latest_at <= span.end),
-        }.get(name, and_(c.latest_start_at <= span.end, c.earliest_end_at >= span.start))
-    ruled_out = {
-        "before": c.earliest_end_at >= span.start,
-        "after": c.latest_start_at <= span.end,
-        "within": or_(c.latest_start_at <= span.start, c.earliest_end_at >= span.end),
-    }.get(name, or_(c.latest_at <= span.start, c.earliest_at >= span.end))
-    return ruled_out.is_not(True)
-
-
 def _words(text: str, name: str) -> list[str]:
     if not (words := search_words(text)):
         raise InputError(f"the {name} filter {text!r} has no words to look for")
     return sorted(words)
 
 
-def _takes_part(name: str | None, role: str | None) -> Condition:
-    person, words = schema.participants.alias(), schema.participant_words
-    query = select(person.c.document, person.c.event)
-    if role is not None:
-        query = query.where(person.c.role == choice(role, get_args(Role), "role"))
-    for word in () if name is None else _words(name, "participant"):
-        holders = select(words.c.document, words.c.participant).where(words.c.word == word)
-        query = query.where(tuple_(person.c.document, person.c.position).in_(holders))
-    return tuple_(_events.c.document, _events.c.position).in_(query)
+def _takes_part(store: Store, name: str | None, role: str | None, lemmas: list[str]) -> Condition:
+    """The search starts from the name's rarest word, and looks the others up by key."""
+    person = schema.participants.alias()
+    in_role = [person.c.role == choice(role, get_args(Role), "role")] if role is not None else []
+    if name is None:
+        return _EVENT.in_(select(person.c.document, person.c.event).where(*in_role))
+    first, other = schema.participant_words.alias(), schema.participant_words.alias()
+
+    def holders(word: str) -> Select[Any]:
+        query = select(first.c.document, first.c.event).where(first.c.word == word)
+        return query.where(first.c.lemma.in_(lemmas)) if lemmas else query
+
+    words = _words(name, "participant")
+    if len(words) > 1:
+        uses = list(map(holders, words))
+        with store.transaction() as connection:
+            words.sort(
+                key=dict(
+                    zip(words, bounded_counts(connection, uses, _COMMON), strict=True)
+                ).__getitem__
+            )
+    same = other.c.document == first.c.document, other.c.participant == first.c.participant
+    tests = [exists().where(*same, other.c.word == word) for word in words[1:]]
+    if in_role:
+        own = person.c.document == first.c.document, person.c.position == first.c.participant
+        tests.append(exists().where(*own, *in_role))
+    return _EVENT.in_(holders(words[0]).where(*tests))

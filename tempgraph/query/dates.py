@@ -1,5 +1,8 @@
 """An event's bounds in words, at the grain that they have."""
 
+from collections.abc import Sequence
+from math import inf
+
 from tempgraph import calendar
 from tempgraph.document import When
 
@@ -38,15 +41,18 @@ def describe(when: When) -> str:
 
 
 def _period(first: str, last: str) -> str:
-    """The shortest name for the stretch from one inclusive bound to another."""
+    return " to ".join(map(_readable, period_value(first, last).split("/")))
+
+
+def period_value(first: str, last: str) -> str:
+    """The shortest ISO for the stretch from one inclusive bound to another: `2021`, or `a/b`."""
     start, end = calendar.bound_interval(first).start, calendar.bound_interval(last).end
     if start % calendar.DAY == end % calendar.DAY == 0:
         edges = [calendar.civil(instant // calendar.DAY) for instant in (start, end)]
         if all(day == 1 for _, _, day in edges):
             cut = 6 if all(month == 1 for _, month, _ in edges) else 3
             first, last = first[:-cut], last[:-cut]
-    first, last = map(_readable, (first, last))
-    return first if first == last else f"{first} to {last}"
+    return first if first == last else f"{first}/{last}"
 
 
 def _readable(iso: str) -> str:
@@ -54,3 +60,29 @@ def _readable(iso: str) -> str:
     if year > 0:
         return iso.replace("T", " ")
     return f"{1 - year}{iso[4 + iso.startswith('-') :]} BC"
+
+
+def outer_limits(when: When) -> tuple[float, float]:
+    """The instants between which the event lies, infinite where unknown."""
+    return (
+        calendar.bound_interval(when.earliest).start if when.earliest else -inf,
+        calendar.bound_interval(when.latest).end if when.latest else inf,
+    )
+
+
+def inner_limits(when: When) -> tuple[float, float]:
+    """The instant by which the event has started, and that before which it has not ended."""
+    return (
+        calendar.bound_interval(when.latest_start).end if when.latest_start else inf,
+        calendar.bound_interval(when.earliest_end).start if when.earliest_end else -inf,
+    )
+
+
+def joined(accounts: Sequence[When]) -> When:
+    """The tightest bounds that agreeing accounts of one event give."""
+    return When(
+        earliest=max(accounts, key=lambda when: outer_limits(when)[0]).earliest,
+        latest=min(accounts, key=lambda when: outer_limits(when)[1]).latest,
+        latest_start=min(accounts, key=lambda when: inner_limits(when)[0]).latest_start,
+        earliest_end=max(accounts, key=lambda when: inner_limits(when)[1]).earliest_end,
+    )

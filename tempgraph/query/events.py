@@ -3,16 +3,20 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Unpack, overload
+from typing import TYPE_CHECKING, Any, Unpack, get_args, overload
 
 import msgspec
-from sqlalchemy import case, func, select
+from sqlalchemy import and_, case, func, not_, select
 
+from tempgraph.document import REAL, Status
 from tempgraph.errors import InputError
 from tempgraph.query.conditions import Condition, conditions
 from tempgraph.query.filters import Filters, choice, shown_statuses
 from tempgraph.query.groups import EventGroup, group_mentions
-from tempgraph.query.loading import KEY, Key, load
+from tempgraph.query.lexicon import load_synonyms
+from tempgraph.query.loading import BATCH, KEY, Key, load, openings
+from tempgraph.query.periods import date_conditions
+from tempgraph.query.sameness import UNREAL
 from tempgraph.query.stored import StoredEvent
 from tempgraph.query.table import FLAT_COLUMNS, event_html, event_table, flat_row
 from tempgraph.store import schema
@@ -24,7 +28,8 @@ if TYPE_CHECKING:
 __all__ = ["Events", "Filters", "StoredEvent"]
 
 _events, _documents = schema.events, schema.documents
-_BATCH = 500
+_MOST_LEMMAS = 10_000
+_MOST_OBJECTIONS = 20_000
 _PREVIEW = 20
 _IS_PLACED = _events.c.earliest_end_at.is_not(None) & _events.c.latest_start_at.is_not(None)
 _ORDER = (
@@ -61,24 +66,34 @@ class Events(Sequence[StoredEvent]):
     Lengths, counts and slices are worked out in SQL. Iterating reads a few hundred at a time.
     """
 
-    def __init__(self, store: Store, filters: Filters, among: Sequence[Condition] = ()) -> None:
+    def __init__(self, store: Store, filters: Filters, wider: "Events | None" = None) -> None:
         self.filters = filters
         self._store = store
-        self._conditions = [*among, *conditions(store, filters)]
+        self._conditions: list[Condition] = list(conditions(store, filters))
+        self._dates: list[Condition] = list(date_conditions(store, filters))
+        if wider is not None:
+            self._conditions += wider._conditions
+            self._dates += wider._dates
+        self._matching = [*self._conditions, *self._dates]
         self._shown = _events.c.status.in_(shown_statuses(filters))
 
     def filter(self, **filters: Unpack[Filters]) -> "Events":
         """Those of these events that also match `filters`. A new `status` replaces the old."""
         kept: Filters = {"status": filters.get("status") or shown_statuses(self.filters)}
-        return Events(self._store, filters | kept, self._conditions)
+        return Events(self._store, filters | kept, self)
+
+    def conditions(self) -> list[Condition]:
+        """The filters as SQL, without a test of status that every event passes."""
+        is_any = len(shown_statuses(self.filters)) == len(get_args(Status))
+        return self._matching if is_any else [*self._matching, self._shown]
 
     def __len__(self) -> int:
-        query = select(func.count()).select_from(_events).where(*self._conditions, self._shown)
+        query = select(func.count()).select_from(_events).where(*self._matching, self._shown)
         with self._store.transaction() as connection:
             return connection.scalar(query) or 0
 
     def __bool__(self) -> bool:
-        query = select(*KEY).where(*self._conditions, self._shown).limit(1)
+        query = select(*KEY).where(*self._matching, self._shown).limit(1)
         with self._store.transaction() as connection:
             return connection.execute(query).first() is not None
 
@@ -132,7 +147,35 @@ class Events(Sequence[StoredEvent]):
 
     def grouped(self) -> list[EventGroup]:
         """The real events that these are mentions of, with what is disputed about each."""
-        return group_mentions(list(self))
+        listed = list(self)
+        places = {event.ref: place for place, event in enumerate(listed)}
+        mentions = listed + [e for e in self._objections(listed) if e.ref not in places]
+        with self._store.transaction() as connection:
+            texts = openings(connection, {event.document for event in mentions})
+        groups = {
+            min(shown): group
+            for group in group_mentions(mentions, texts)
+            if (shown := [places[e.ref] for e in group.mentions if e.ref in places])
+        }
+        return [groups[place] for place in sorted(groups)]
+
+    def _objections(self, listed: Sequence[StoredEvent]) -> Iterator[StoredEvent]:
+        """Mentions that the status or date filters hide, and that could dispute those listed."""
+        kin = {
+            word
+            for language, lemma in {(event.language, event.lemma) for event in listed}
+            for word in load_synonyms(language).synonyms(lemma)
+        }
+        is_hidden = not_(and_(self._shown, *self._dates).is_(True))
+        query = select(*KEY, _events.c.lemma).where(
+            *self._conditions, is_hidden, _events.c.status.in_((*REAL, *UNREAL))
+        )
+        if len(kin) < _MOST_LEMMAS:
+            query = query.where(_events.c.lemma.in_(kin))
+        with self._store.transaction() as connection:
+            rows = connection.execute(query.limit(_MOST_OBJECTIONS))
+            keys = [(row[0], row[1]) for row in rows if row[2] in kin]
+        return self._read(keys)
 
     def to_dicts(self) -> list[dict[str, Any]]:
         """The events as `events --json` prints them."""
@@ -149,19 +192,19 @@ class Events(Sequence[StoredEvent]):
     def _counts(self, by: str, status: Condition) -> Counter[str]:
         column = COUNTABLE[by].label("value")
         source = _events.join(_documents) if by in ("document", "language") else _events
-        query = select(column, func.count()).select_from(source).where(*self._conditions, status)
+        query = select(column, func.count()).select_from(source).where(*self._matching, status)
         with self._store.transaction() as connection:
             rows = connection.execute(query.group_by(column).order_by(column))
             return Counter({row[0]: row[1] for row in rows})
 
     def _keys(self, limit: int | None = None) -> list[Key]:
-        query = select(*KEY).join_from(_events, _documents).where(*self._conditions, self._shown)
+        query = select(*KEY).join_from(_events, _documents).where(*self._matching, self._shown)
         with self._store.transaction() as connection:
             rows = connection.execute(query.order_by(*_ORDER).limit(limit))
             return [(row[0], row[1]) for row in rows]
 
     def _read(self, keys: Sequence[Key]) -> Iterator[StoredEvent]:
-        for start in range(0, len(keys), _BATCH):
+        for start in range(0, len(keys), BATCH):
             with self._store.transaction() as connection:
-                batch = load(connection, keys[start : start + _BATCH])
+                batch = load(connection, keys[start : start + BATCH])
             yield from batch

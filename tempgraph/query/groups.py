@@ -1,19 +1,28 @@
 """Mentions of one real event, and where they disagree."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from typing import Literal
+from collections import defaultdict, deque
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import combinations
 
 from msgspec import Struct
 
-from tempgraph.document import When
+from tempgraph.corrections.assertions import DATE_CUE
+from tempgraph.document import REAL, USER_ORIGIN, When
+from tempgraph.query.dates import is_placed, joined, outer_limits
+from tempgraph.query.sameness import Disagreement, Likeness, Telling, disagreement, likeness
 from tempgraph.query.stored import StoredEvent
+from tempgraph.query.stories import story_numbers
+
+PRECEDENCE = ("happened", "reported", "denied", "did_not_happen", "planned", "possible", "generic")
+_RIVALS = 8
+"""Groups that a mention is compared with for each word, so that the time stays linear."""
+_WITNESSES = 6
 
 
 class Dispute(Struct, kw_only=True):
     """Two mentions that disagree on whether the event took place, or on when."""
 
-    about: Literal["whether", "when"]
+    about: Disagreement
     first: StoredEvent
     second: StoredEvent
 
@@ -32,13 +41,131 @@ class EventGroup(Struct, kw_only=True):
     disputes: list[Dispute] = []
 
 
-def group_mentions(events: Sequence[StoredEvent]) -> list[EventGroup]:
-    """Mentions with one lemma, status, date and cast are one event."""
-    alike = defaultdict(list)
-    for e in events:
-        cast = (e.participant("agent"), e.participant("patient"))
-        alike[(e.lemma, e.status, e.when, cast) if any(cast) else e.ref].append(e)
-    return [
-        EventGroup(main=group[0], mentions=group, status=group[0].status, when=group[0].when)
-        for group in alike.values()
-    ]
+class _Cluster:
+    """Mentions found to be alike. The witnesses are a few that differ, and stand for them all."""
+
+    def __init__(self, story: int) -> None:
+        self.story = story
+        self.members: list[Telling] = []
+        self.witnesses: dict[object, Telling] = {}
+
+    def add(self, telling: Telling) -> None:
+        self.members.append(telling)
+        claim = telling.event.status, telling.event.when.earliest
+        if len(self.witnesses) < _WITNESSES:
+            self.witnesses.setdefault((claim, frozenset(telling.words())), telling)
+        elif all(claim != (t.event.status, t.event.when.earliest) for t in self.witnesses.values()):
+            self.witnesses[claim] = telling
+
+    def likeness(self, telling: Telling) -> Likeness:
+        best = Likeness.APART
+        for witness in self.witnesses.values():
+            if not (alike := likeness(witness, telling)):
+                return alike
+            best = max(best, alike)
+        return best
+
+    def group(self) -> EventGroup:
+        mentions = [member.event for member in self.members]
+        main = min(mentions, key=_rank)
+        disputes = {
+            about: Dispute(about=about, first=a.event, second=b.event)
+            for a, b in reversed(list(combinations(self.witnesses.values(), 2)))
+            if (about := disagreement(a, b))
+        }
+        if _is_corrected(main):
+            disputes.pop("whether", None)
+        when = main.when
+        if dated := next((e for e in mentions if DATE_CUE in e.cues), None):
+            disputes.pop("when", None)
+            when = dated.when
+        elif len(mentions) > 1 and not disputes:
+            when = joined([when, *(e.when for e in mentions if e.status in REAL)])
+        return EventGroup(
+            main=main,
+            mentions=mentions,
+            status="disputed" if disputes else main.status,
+            when=when,
+            disputes=list(disputes.values()),
+        )
+
+
+def _is_corrected(event: StoredEvent) -> bool:
+    return USER_ORIGIN in event.cues
+
+
+def _rank(event: StoredEvent) -> tuple[object, ...]:
+    start, end = outer_limits(event.when)
+    return (
+        not _is_corrected(event),
+        PRECEDENCE.index(event.status),
+        event.pos != "VERB",
+        not is_placed(event.when),
+        end - start,
+        -len(event.participants),
+    )
+
+
+def group_mentions(events: Sequence[StoredEvent], texts: Mapping[str, str]) -> list[EventGroup]:
+    """The real events behind the mentions. `texts` has at least the opening of each document.
+
+    Within one story, mentions with one predicate are joined unless something parts them. Across
+    stories they must also share all their participants.
+    """
+    stories = story_numbers(texts)
+    lemmas = {event.lemma for event in events}
+    kin: dict[tuple[str, str], list[str]] = {}
+    clusters: list[_Cluster] = []
+    index: dict[tuple[str, str | int], deque[_Cluster]] = defaultdict(lambda: deque(maxlen=_RIVALS))
+    for telling in _fullest_first(events):
+        event = telling.event
+        story, words = stories[event.document], sorted(telling.words())
+        if (name := (event.language, event.lemma)) not in kin:
+            kin[name] = sorted(telling.lexicon.synonyms(event.lemma) & lemmas)
+        keys: list[str | int] = [story, *words]
+        rivals = dict.fromkeys(
+            cluster
+            for lemma in kin[name]
+            for key in keys
+            for cluster in index.get((lemma, key), ())
+        )
+        scored = [
+            (alike, cluster)
+            for cluster in rivals
+            if (alike := cluster.likeness(telling)) >= _needed(telling, cluster, story)
+        ]
+        home = _clear_best(scored)
+        if home is None:
+            clusters.append(home := _Cluster(story))
+        home.add(telling)
+        for key in keys if home.story == story else words:
+            if home not in (known := index[event.lemma, key]):
+                known.append(home)
+    return [cluster.group() for cluster in clusters]
+
+
+def group_answers(events: Sequence[StoredEvent]) -> list[EventGroup]:
+    """The real events behind mentions that all fit one question, and so need no more in common."""
+    clusters: list[_Cluster] = []
+    for telling in _fullest_first(events):
+        fitting = (c for c in clusters[-_RIVALS * 4 :] if c.likeness(telling))
+        if (home := next(fitting, None)) is None:
+            clusters.append(home := _Cluster(0))
+        home.add(telling)
+    return [cluster.group() for cluster in clusters]
+
+
+def _fullest_first(events: Iterable[StoredEvent]) -> list[Telling]:
+    return sorted(map(Telling, events), key=lambda t: (not t.is_real, t.start < 0, -len(t.cast)))
+
+
+def _needed(telling: Telling, cluster: _Cluster, story: int) -> Likeness:
+    event, first = telling.event, cluster.members[0].event
+    if cluster.story != story or event.event_class == "REPORTING":
+        return Likeness.FULLY
+    is_kin = event.lemma in telling.lexicon.family(first.lemma)
+    return Likeness.OPEN if is_kin else Likeness.PARTLY
+
+
+def _clear_best(scored: Sequence[tuple[Likeness, _Cluster]]) -> _Cluster | None:
+    return max(scored, key=lambda pair: (pair[0], len(pair[1].members)))[1] if scored else None

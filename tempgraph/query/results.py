@@ -5,6 +5,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from tempgraph.document import Status, Step, When
+from tempgraph.query.wording import one_line
 
 Verdict = Literal["yes", "no", "reported", "denied", "disputed", "unknown"]
 
@@ -21,9 +22,9 @@ class Relation(Struct, kw_only=True):
     def __str__(self) -> str:
         lines = [f"{self.source} {self.relation} {self.target} ({self.confidence:.2f})"]
         for step in self.explanation:
-            lines.append(f"  {step.text} [{step.rule}]")
-            lines += [f'    "{" ".join(step.quote.split())}"'] if step.quote else []
-        return "\n".join(lines)
+            lines.append(f"{step.text} [{step.rule}]")
+            lines += [f'"{step.quote}"'] if step.quote else []
+        return "\n  ".join(map(one_line, lines))
 
 
 class Evidence(Struct, kw_only=True):
@@ -39,7 +40,7 @@ class Evidence(Struct, kw_only=True):
 
     def line(self) -> str:
         by = f", according to {self.source}" if self.source else ""
-        return f'[{self.status}{by}] "{" ".join(self.quote.split())}" ({self.event})'
+        return f'[{self.status}{by}] "{self.quote}" ({self.event})'
 
 
 class Answer(Struct, kw_only=True):
@@ -54,4 +55,4 @@ class Answer(Struct, kw_only=True):
 
     def __str__(self) -> str:
         lines = [*(found.line() for found in self.answers), *self.explanation]
-        return "\n  ".join([f"{self.verdict}: {self.text}", *lines])
+        return "\n  ".join(map(one_line, [f"{self.verdict}: {self.text}", *lines]))

@@ -1,11 +1,12 @@
 """Listings for a terminal, a pipe, a notebook or a data frame."""
 
-import re
 from collections.abc import Iterable, Sequence
 from html import escape
 
 from tempgraph.query.dates import describe
+from tempgraph.query.groups import EventGroup
 from tempgraph.query.stored import StoredEvent
+from tempgraph.query.wording import one_line
 
 _HEADINGS = ("when", "status", "event", "agent", "patient", "source", "ref")
 FLAT_COLUMNS = (
@@ -15,12 +16,24 @@ FLAT_COLUMNS = (
 _WIDEST = 40
 _NARROWEST = 8
 _GAP = "  "
-_UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 
 
 def event_table(events: Iterable[StoredEvent], width: int | None = None) -> str:
     """One line for each event, cut to `width` characters if that is given."""
     return text_table([_HEADINGS, *map(_cells, events)], width)
+
+
+def group_table(groups: Iterable[EventGroup], width: int | None = None) -> str:
+    """One line for each real event, and under a disputed one, the quotes that disagree."""
+    groups = list(groups)
+    rows = [(describe(g.when), g.status, *_cells(g.main)[2:], str(len(g.mentions))) for g in groups]
+    heading, *lines = text_table([(*_HEADINGS, "mentions"), *rows], width).split("\n")
+    for number, group in enumerate(groups):
+        for e in (event for dispute in group.disputes for event in (dispute.first, dispute.second)):
+            lines[number] += "\n    " + one_line(
+                f'{e.status}, {describe(e.when)}: "{e.quote}" ({e.ref})'
+            )
+    return "\n".join([heading, *lines])
 
 
 def event_html(events: Iterable[StoredEvent], caption: str) -> str:
@@ -62,12 +75,14 @@ def text_table(
     rows: Sequence[Sequence[str]], width: int | None = None, *, whole_columns: int = 2
 ) -> str:
     """Aligned columns. The first few, by default a date and a status, are never cut."""
-    cells = [[_UNPRINTABLE.sub(" ", cell) for cell in row] for row in rows]
+    cells = [[one_line(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    flexible = range(whole_columns, len(widths) - (width is None))
+    flexible = list(range(whole_columns, len(widths) - (width is None)))
+    # A reference that is cut cannot be used.
+    flexible = [column for column in flexible if rows[0][column] != "ref"]
     for column in flexible:
         widths[column] = min(widths[column], _WIDEST)
-    while width and sum(widths) + len(_GAP) * (len(widths) - 1) > width:
+    while width and flexible and sum(widths) + len(_GAP) * (len(widths) - 1) > width:
         widest = max(flexible, key=widths.__getitem__)
         if widths[widest] <= _NARROWEST:
             break

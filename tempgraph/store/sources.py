@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
+from collections.abc import Sequence
 
 from sqlalchemy import Column, ForeignKey, Index, Integer, Table, Text
 
@@ -28,15 +29,16 @@ class Speakers:
         for participant in sorted(everyone, key=lambda p: p.start):
             self._by_text[participant.text].append(participant)
 
-    def full_name(self, name: str, event: Event) -> str:
-        namesakes = self._by_text.get(name, [])
-        index = bisect_left(namesakes, event.start, key=lambda p: p.start)
-        near = namesakes[max(index - 1, 0) : index + 1]
-        nearest = min(near, key=lambda p: abs(p.start - event.start), default=None)
-        return (nearest and nearest.referent) or name
-
     def names(self, event: Event) -> set[str]:
         """Every source of the event but the author, as written and in full."""
         written = {name for source in event.sources for name in source.chain}
         written -= {AUTHOR, UNNAMED_SOURCE}
-        return written | {self.full_name(name, event) for name in written}
+        return written | {nearest_name(name, self._by_text[name], event) for name in written}
+
+
+def nearest_name(name: str, namesakes: Sequence[Participant], event: Event) -> str:
+    """The referent of the participant so written that is nearest to the event, or else the name."""
+    index = bisect_left(namesakes, event.start, key=lambda p: p.start)
+    near = namesakes[max(index - 1, 0) : index + 1]
+    nearest = min(near, key=lambda p: abs(p.start - event.start), default=None)
+    return (nearest and nearest.referent) or name

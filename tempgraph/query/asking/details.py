@@ -1,0 +1,180 @@
+"""What a question can want to know of one event: its date, length, cause, or a participant."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from tempgraph import calendar
+from tempgraph.document import Document, Participant, Time, When
+from tempgraph.query.asking.matching import Mention
+from tempgraph.query.asking.question import Pattern, load_phrasing
+from tempgraph.query.dates import period_value
+from tempgraph.query.lexicon import load_synonyms, plain_words
+from tempgraph.query.stored import StoredEvent
+from tempgraph.query.wording import clause, mid_sentence, one_line, shorten
+
+_DATING = ("IS_INCLUDED", "SIMULTANEOUS", "OVERLAP", "INCLUDES", "BEGUN_BY", "ENDED_BY")
+_LONGEST_REASON = 200
+
+
+def _linked_times(document: Document, event: str) -> Iterator[Time]:
+    times = {time.id: time for time in document.times}
+    for link in document.links:
+        if link.kind == "TLINK" and link.relation in _DATING and link.origin != "model":
+            if link.source == event and link.target in times:
+                yield times[link.target]
+            elif link.target == event and link.source in times:
+                yield times[link.source]
+
+
+def date_of(document: Document, event: StoredEvent, when: When, edge: str | None) -> str | None:
+    """A TIMEX3 value: the text's own if it says as much as the bounds do, or `first/last`."""
+    first, last = when.earliest, when.latest
+    if (
+        edge == "start"
+        or (first and not last)
+        or (first and when.latest_start and not when.earliest_end)
+    ):
+        last = when.latest_start
+    elif edge == "end" or not first:
+        first, last = when.earliest_end, last or when.latest_start
+    stated = [t.value for t in _linked_times(document, event.id) if t.type in ("DATE", "TIME")]
+    if not (first and last):
+        return next((value for value in stated if not value.endswith("_REF")), None)
+    first, last = sorted((first, last), key=calendar.bound_interval)
+    span = calendar.bound_interval(first).start, calendar.bound_interval(last).end
+    alike = (value for value in stated if (calendar.interval(value) or (0, 0))[:2] == span)
+    value = next(alike, None) or period_value(first, last)
+    is_only_bounded = "/" in value and not stated
+    return None if is_only_bounded and last[:10] == (document.date or "")[:10] else value
+
+
+def duration_of(document: Document, mention: Mention, when: When) -> str | None:
+    event, lasting = mention.event, load_phrasing(mention.event.language).lasting_verbs
+    carriers = [
+        event,
+        *(e for e in mention.neighbours if e.lemma in lasting and event.pos != "VERB"),
+    ]
+    linked = [time for carrier in carriers for time in _linked_times(document, carrier.id)]
+    start, end = (event.quote_start + edge for edge in mention.scope)
+    near = [time for time in document.times if start <= time.start < end and not time.offset]
+    if stated := [time.value for time in (*linked, *near) if time.type == "DURATION"]:
+        return stated[0]
+    if when.earliest and when.latest_start and when.earliest_end and when.latest:
+        begun = When(earliest=when.earliest, latest=when.latest_start)
+        return gap(begun, When(earliest=when.earliest_end, latest=when.latest))
+    return None
+
+
+def gap(first: When, second: When) -> str | None:
+    """The time from one date to a later one, at the grain of the coarser."""
+    if not (first.earliest and first.latest and second.earliest and second.latest):
+        return None
+    values = (
+        period_value(first.earliest, first.latest),
+        period_value(second.earliest, second.latest),
+    )
+    if "/" in "".join(values):
+        return None
+    one, other = (
+        calendar.bound_interval(bound).start for bound in (first.earliest, second.earliest)
+    )
+    (year, month, _), (next_year, next_month, _) = (
+        calendar.civil(t // calendar.DAY) for t in (one, other)
+    )
+    count, pattern = {
+        len("2021"): (next_year - year, "P{}Y"),
+        len("2021-03"): ((next_year - year) * 12 + next_month - month, "P{}M"),
+        len("2021-03-08"): (other // calendar.DAY - one // calendar.DAY, "P{}D"),
+    }.get(min(map(len, values)), ((other - one) // 60, "PT{}M"))
+    return pattern.format(count) if count > 0 else None
+
+
+def times_told(mention: Mention) -> int:
+    """How many occurrences the mention stands for: "won twice"."""
+    event, multiples = mention.event, load_phrasing(mention.event.language).multiples
+    if not any(phrase in " ".join(plain_words(event.quote)) for phrase in multiples):
+        return 1
+    words = f" {' '.join(plain_words(event.quote[slice(*mention.scope)]))} "
+    return next((count for phrase, count in multiples.items() if f" {phrase} " in words), 1)
+
+
+def full_name(participant: Participant, language: str) -> str:
+    """The referent, with the text's own words if they add to it."""
+    text, name = one_line(participant.text), participant.referent
+    if name and set(load_synonyms(language).content(text)) - set(plain_words(name)):
+        return f"{name} ({mid_sentence(text, language)})"
+    return name or text
+
+
+def participants_of(document: Document, mention: Mention, pattern: Pattern) -> list[str]:
+    """Who has the part that the question leaves open."""
+    event, part = mention.event, pattern.wanted
+    if part == "other":
+        is_mutual = event.lemma in load_synonyms(event.language).table.symmetric
+        if found := phrases_after(document, mention, [pattern.wanted_marker or ""]):
+            return found
+        part = "either" if is_mutual else "patient"
+    named = [term for term in pattern.terms if term.part != pattern.wanted]
+    found = [
+        full_name(actor.participant, event.language)
+        for actor in mention.actors
+        if part and actor.participant.role != "place" and mention.takes(actor, part, pattern)
+        if not any(map(actor.is_called, named))
+    ]
+    if found or part != "patient":
+        return found
+    # "What did she say?" is answered by a clause.
+    said = {k.target for k in document.links if k.kind == "SLINK" and k.source == event.id}
+    return [clause(other) for other in mention.neighbours if other.id in said]
+
+
+def places_of(document: Document, mention: Mention) -> list[str]:
+    event = mention.event
+    places = [one_line(p.text) for p in event.participants if p.role == "place"]
+    return places or phrases_after(document, mention, load_phrasing(event.language).place_markers)
+
+
+def phrases_after(document: Document, mention: Mention, markers: Iterable[str]) -> list[str]:
+    """The first phrase after the trigger that has one of the prepositions and is no date."""
+    event, prepositions = mention.event, load_phrasing(mention.event.language).prepositions
+    owners = load_phrasing(event.language).possessive_markers
+    for start, text in _marked(mention, markers):
+        if not any(t.start <= start + len("the ") and start < t.end for t in document.times):
+            stops = "|".join(prepositions - owners)
+            return [one_line(re.split(rf"[,;]|\s(?:{stops})\s", text)[0])]
+    return []
+
+
+def _marked(mention: Mention, markers: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """What follows each of the markers after the trigger, with its offset in the document."""
+    event = mention.event
+    choices = "|".join(map(re.escape, sorted(markers, key=len, reverse=True)))
+    pattern = re.compile(rf"\b(?:{choices})\s+".replace(r"\ ", r"\s+"), re.IGNORECASE)
+    end = mention.scope[1]
+    for match in pattern.finditer(event.quote, event.end - event.quote_start, end):
+        yield event.quote_start + match.end(), event.quote[match.end() : end].rstrip(' .,!?"”»')
+
+
+def reasons_for(document: Document, mention: Mention) -> list[str]:
+    """The causes that the text links to the event, or else the clause that gives its reason."""
+    event, phrasing = mention.event, load_phrasing(mention.event.language)
+    causes = {k.source for k in document.links if k.kind == "CLINK" and k.target == event.id}
+    infinitives = {e.start for e in mention.neighbours if e.tense == "INFINITIVE"}
+    dated = {time.start for time in document.times}
+    stated = [text for _, text in _marked(mention, phrasing.cause_markers)]
+    purposes = [
+        f"{marker} {text}"
+        for marker in phrasing.purpose_markers
+        for start, text in _marked(mention, [marker])
+        if start in infinitives
+    ]
+    opening = event.quote.partition(",")[0]
+    is_fronted = len(opening) < event.start - event.quote_start and opening.lower().startswith(
+        tuple(f"{marker} " for marker in phrasing.cause_markers | phrasing.purpose_markers)
+    )
+    linked = [clause(StoredEvent.of(e, document)) for e in document.events if e.id in causes]
+    weak = [
+        text for start, text in _marked(mention, phrasing.weak_cause_markers) if start not in dated
+    ]
+    found = stated[:1] or purposes[:1] or [opening] * is_fronted or linked or weak[:1]
+    return [shorten(one_line(reason), _LONGEST_REASON) for reason in found]

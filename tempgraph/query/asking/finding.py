@@ -1,0 +1,132 @@
+"""The real events that fit a question's description, and what the archive says of them."""
+
+from dataclasses import dataclass, field
+from math import inf
+
+from tempgraph import calendar
+from tempgraph.document import DOCUMENT_DATE, REAL
+from tempgraph.query.asking.matching import SURE, Mention, sought_lemmas
+from tempgraph.query.asking.question import DateLimit, Pattern
+from tempgraph.query.dates import inner_limits, outer_limits, position
+from tempgraph.query.groups import PRECEDENCE, EventGroup, group_answers
+from tempgraph.query.results import Verdict
+from tempgraph.query.snapshot import Snapshot
+from tempgraph.query.stored import StoredEvent
+
+_VERDICTS: dict[str, Verdict] = {
+    "happened": "yes", "disputed": "disputed", "reported": "reported", "denied": "denied",
+    "did_not_happen": "no",
+}  # fmt: skip
+_RANKS = ("happened", "disputed", *PRECEDENCE[1:])
+_MOST_NAMES = 6
+_TIER = 0.8
+"""How near the best fit another must come to count beside it."""
+
+
+@dataclass
+class Finding:
+    """The events that fit one reading. `near` has mentions that almost did, each with why not."""
+
+    pattern: Pattern
+    groups: list[EventGroup] = field(default_factory=list)
+    mentions: dict[str, Mention] = field(default_factory=dict)
+    fit: float = 0.0
+    is_complete: bool = True
+    near: list[tuple[str, StoredEvent]] = field(default_factory=list)
+
+    def verdict(self, *, of_date: bool = False) -> Verdict:
+        """A disputed date leaves it true that the event happened, unless the date is asked for."""
+        statuses = [standing(group, of_date=of_date) for group in self.groups]
+        if of_date and "disputed" in statuses:
+            return "disputed"
+        return _VERDICTS.get(min(statuses, key=_RANKS.index, default=""), "unknown")
+
+    def real(self) -> list[EventGroup]:
+        """Those that someone says took place, in order of date."""
+        groups = [group for group in self.groups if group.main.status in REAL]
+        return sorted(groups, key=lambda g: (position(g.when), g.main.document, g.main.start))
+
+
+def standing(group: EventGroup, *, of_date: bool = False) -> str:
+    is_disputed = any(of_date or dispute.about == "whether" for dispute in group.disputes)
+    return "disputed" if is_disputed else group.main.status
+
+
+def find(
+    view: Snapshot, readings: list[Pattern], language: str, *, is_given: bool = False
+) -> Finding:
+    """The first reading that the archive has an event for.
+
+    An event that the question takes as given may fit loosely, if none fits well.
+    """
+    findings: list[Finding] = []
+    for pattern in readings:
+        if not pattern.predicates and any(finding.near for finding in findings) and not is_given:
+            continue
+        findings.append(finding := _find(view, pattern, language, is_given))
+        if finding.fit >= SURE:
+            return finding
+    return max(findings, key=lambda finding: (finding.fit, bool(finding.near)))
+
+
+def _find(view: Snapshot, pattern: Pattern, language: str, is_given: bool) -> Finding:
+    names = [term.forms[head] for term in pattern.terms for head in sorted(term.heads)]
+    found = view.search(sought_lemmas(pattern, language), names[:_MOST_NAMES])
+    mentions = (Mention(event, view) for event in found.events if event.language == language)
+    scored = [(mention.fit(pattern), mention) for mention in mentions]
+    finding = Finding(pattern, is_complete=found.is_complete)
+    best = max((fit for fit, _ in scored), default=0)
+    least = SURE if best >= SURE or not is_given else best * _TIER
+    if is_given and best >= SURE:
+        least = max(SURE, best * _TIER)
+    kept = [mention for fit, mention in scored if fit and fit >= least]
+    if not pattern.predicates and pattern.is_nominal:
+        # "The fire" is dated by what it is first said to do.
+        kept = [m for m in kept if m.event.status in REAL and m.event.event_class != "REPORTING"][
+            :1
+        ]
+    if kept:
+        finding.fit, finding.mentions = best, {mention.event.ref: mention for mention in kept}
+        finding.groups = group_answers([mention.event for mention in kept])
+    for fit, mention in sorted(scored, key=lambda pair: -pair[0]) if not kept else ():
+        if mention.is_swapped and pattern.predicates:
+            finding.near.append(("the parts are the other way round in", mention.event))
+        elif fit:
+            finding.near.append(("not all that is asked is said in", mention.event))
+    return finding
+
+
+def date_span(limit: DateLimit, event: StoredEvent) -> calendar.Interval | None:
+    """The date as it would be meant of this event: "in March" is March of the event's year."""
+    value, bound = limit.resolve(None), event.when.earliest or event.when.earliest_end
+    if value.startswith("XXXX-") and value[5:7].isdigit() and bound:
+        return calendar.interval(bound[:4] + value[4:])
+    return calendar.interval(value) or calendar.interval(limit.resolve(event.document_date))
+
+
+def date_holds(view: Snapshot, limit: DateLimit, group: EventGroup) -> bool | None:
+    """Whether the event stands so to the date. None if the text leaves that open."""
+    if (span := date_span(limit, group.main)) is None:
+        return None
+    (earliest, latest), (started, unended) = outer_limits(group.when), inner_limits(group.when)
+    started, unended = min(started, latest), max(unended, earliest)
+    start, end = {
+        "before": (-inf, span.start),
+        "after": (span.end, inf),
+        "by": (-inf, span.end),
+        "since": (span.start, inf),
+    }.get(limit.relation, span[:2])
+    if latest <= start or earliest >= end:
+        return False
+    if started <= end and unended >= start:
+        return True
+    return (
+        _is_before_writing(view, group.main, span) or None if limit.relation == "before" else None
+    )
+
+
+def _is_before_writing(view: Snapshot, event: StoredEvent, span: calendar.Interval) -> bool:
+    """A past event is taken to be before the day of writing, unless the text dates it then."""
+    if calendar.interval(event.document_date or "") != span or event.when.earliest:
+        return False
+    return view.reasoner(event.document).relation(event.id, DOCUMENT_DATE).relation == "BEFORE"

@@ -1,0 +1,138 @@
+"""What a question asks, once it has been read."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from tempgraph.languages import Table, Words, load
+from tempgraph.query.lexicon import load_synonyms, plain_words
+
+Kind = Literal[
+    "whether", "when", "duration", "count", "why", "source", "where", "happenings", "who", "what",
+    "amount", "choice",
+]  # fmt: skip
+Part = Literal["agent", "patient", "subject", "either", "other"]
+"""A phrase's part in the event. A `subject` has no object, and may act or undergo."""
+
+_PARTICLE_REACH = 4
+
+
+class Phrasing(Table):
+    """The schema of a language's `questions.toml`."""
+
+    preambles: Words
+    fillers: Words
+    head_is_last: bool
+    active_auxiliaries: Words
+    passive_auxiliaries: Words
+    light_verbs: Words
+    lasting_verbs: Words
+    starting_verbs: Words
+    ending_verbs: Words
+    transparent_verbs: Words
+    blank_verbs: Words
+    particles: Words
+    possessive_markers: Words
+    prepositions: Words
+    directions: list[frozenset[str]]
+    place_markers: Words
+    quantities: Words
+    conjunctions: Words
+    cause_markers: Words
+    purpose_markers: Words
+    weak_cause_markers: Words
+    firsts: Words
+    lasts: Words
+    alternatives: Words
+    range_joiners: Words
+    multiples: dict[str, int]
+    openers: dict[Kind, Words]
+    connectives: dict[str, Words]
+    date_markers: dict[str, Words]
+    sentences: dict[str, str]
+
+
+def load_phrasing(language: str) -> Phrasing:
+    return load(language, "questions", Phrasing)
+
+
+@dataclass
+class Term:
+    """A phrase of the question. `forms` has, for each of its words, all that may stand for it."""
+
+    text: str
+    part: Part
+    marker: str | None
+    forms: dict[str, frozenset[str]]
+    heads: frozenset[str]
+    names: frozenset[str]
+
+
+@dataclass
+class DateLimit:
+    """A date in the question. `resolve` gives its TIMEX3 value as of a document's date."""
+
+    relation: str
+    text: str
+    resolve: Callable[[str | None], str]
+
+
+@dataclass
+class Pattern:
+    """One reading of the words that describe an event. With no predicate, any event may fit."""
+
+    predicates: list[str]
+    terms: list[Term] = field(default_factory=list)
+    dates: list[DateLimit] = field(default_factory=list)
+    is_nominal: bool = False
+    is_negated: bool = False
+    inner: "Pattern | None" = None
+    """The event in its complement, as in "try to leave"."""
+    edge: Literal["start", "end"] | None = None
+    wanted: Part | None = None
+    wanted_marker: str | None = None
+
+
+@dataclass
+class Question:
+    """`event` and each of `others` list their readings, the likeliest first."""
+
+    kind: Kind
+    language: str
+    event: list[Pattern]
+    relation: str | None = None
+    others: list[list[Pattern]] = field(default_factory=list)
+    pick: Literal["first", "last"] | None = None
+
+
+def senses(lemma: str, before: Sequence[str], after: Sequence[str], language: str) -> list[str]:
+    """A predicate as the lexicon lists it, given the plain words around it: "call off"."""
+    lexicon, particles = load_synonyms(language), load_phrasing(language).particles
+    clitics = before[-1:] if not load_phrasing(language).head_is_last else []
+    for word in (*after[:_PARTICLE_REACH], *clitics):
+        if word in particles and lexicon.is_listed(f"{lemma} {word}"):
+            return [f"{lemma} {word}"]
+    phrases = (" ".join([lemma, *after[:size]]) for size in (1, 2) if after)
+    return [lemma, *filter(lexicon.is_listed, phrases)]
+
+
+def phrase_heads(text: str, language: str) -> frozenset[str]:
+    """The plain words by which a noun phrase can be called: its head, and the name that it is."""
+    phrasing, empty = load_phrasing(language), load_synonyms(language).table.empty_words
+    core: list[tuple[str, bool]] = []
+    # What stands before a possessive is someone else.
+    for word in re.findall(r"\w+", re.split(r"\w(?:['’]s|s['’])\s", text)[-1]):
+        plain = "".join(plain_words(word))
+        if plain in phrasing.prepositions and core:
+            if core[-1 if phrasing.head_is_last else 0][0] not in phrasing.quantities:
+                break
+            core = []
+        elif plain not in empty:
+            core.append((plain, not word.islower()))
+    if not core:
+        return frozenset()
+    if not phrasing.head_is_last:
+        nouns = [w for w, _ in core if not w.isdigit() and w not in phrasing.quantities]
+        return frozenset([*nouns[:2], *(word for word, is_name in core if is_name)])
+    return frozenset([word for word, _ in core] if core[-1][1] else [core[-1][0]])

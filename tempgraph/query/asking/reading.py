@@ -1,0 +1,237 @@
+"""A question's words, read by the pipeline's own encoder and time rules."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cache, partial
+from typing import TypeVar
+
+from tempgraph.extract.model import SHIPPED_MODEL, load_model
+from tempgraph.extract.reading import Reading
+from tempgraph.extract.sentences import split_sentences
+from tempgraph.extract.times.anchoring import Resolver
+from tempgraph.extract.times.locales import parse_locale
+from tempgraph.extract.times.phrases import Phrase, find_phrases
+from tempgraph.query.asking.patterns import Gap, PatternReader
+from tempgraph.query.asking.question import DateLimit, Kind, Pattern, Question, load_phrasing
+from tempgraph.tree import Word
+
+_Label = TypeVar("_Label")
+_LONGEST_PHRASE = 8
+_GAPS = ("who", "what", "amount")
+
+
+def read_question(text: str, language: str) -> Question | None:
+    """What the text asks, or None if it asks about no event."""
+    sentences = [tokens for tokens in split_sentences(text, language) if tokens]
+    if not sentences:
+        return None
+    return _Reader(text, language, Reading(load_model(SHIPPED_MODEL), sentences, language)).read()
+
+
+def _match(
+    words: Sequence[Word], at: int, tables: Mapping[_Label, Iterable[str]]
+) -> tuple[_Label, int] | None:
+    """The label and length of the longest listed phrase that starts at this place."""
+    forms = [word.form.lower() for word in words[at : at + _LONGEST_PHRASE]]
+    for size in range(len(forms), 0, -1):
+        for label, phrases in tables.items():
+            if " ".join(forms[:size]) in phrases:
+                return label, size
+    return None
+
+
+def _find(
+    words: Sequence[Word], tables: Mapping[_Label, Iterable[str]]
+) -> tuple[_Label, int, int] | None:
+    """The first listed phrase, with its start and its end."""
+    for at in range(len(words)):
+        if found := _match(words, at, tables):
+            return found[0], at, at + found[1]
+    return None
+
+
+class _Reader:
+    def __init__(self, text: str, language: str, reading: Reading) -> None:
+        self._text, self._language, self._reading = text, language, reading
+        self._phrasing, self._patterns = load_phrasing(language), PatternReader(text, language)
+        self._locale = parse_locale(None)
+        self._phrases = [
+            phrase
+            for phrase in find_phrases(text, reading, language, self._locale)
+            if phrase.expression.is_point and not _is_relative_to_event(phrase, reading.words)
+        ]
+        self._values = cache(self._resolve)
+        self._dates: dict[int, DateLimit] = {}
+
+    def read(self) -> Question | None:
+        phrasing = self._phrasing
+        words = self._without_dates([w for w in self._reading.words if w.tag != "PUNCT"])
+        while found := _match(words, 0, {0: phrasing.preambles}):
+            words = words[found[1] :]
+        kind, gap, opener, words = self._opening(words)
+        while filler := _find(words, {0: phrasing.fillers}):
+            words = words[: filler[1]] + words[filler[2] :]
+        question = Question(kind, self._language, [])
+        words = self._without_pick(question, opener, words)
+        if kind == "happenings" and (split := _find(words, {0: phrasing.alternatives})):
+            if turn := _match(words, 0, phrasing.connectives):
+                question.pick, words = "first" if turn[0] == "before" else "last", words[turn[1] :]
+                split = _find(words, {0: phrasing.alternatives}) or split
+            question.kind = "choice"
+            question.others = [self._event(words[: split[1]]), self._event(words[split[2] :])]
+            return question if question.pick and all(question.others) else None
+        words, other_parts = self._split(question, words)
+        end = (
+            other_parts[0][0].index if other_parts and other_parts[0] else len(self._reading.words)
+        )
+        question.event = self._main_event(question, words, gap)
+        for pattern in question.event:
+            pattern.dates = [date for at, date in self._dates.items() if at < end]
+        self._dates = {at: date for at, date in self._dates.items() if at >= end}
+        question.others = [self._event(part, question.event) for part in other_parts]
+        return question if question.event and all(question.others) else None
+
+    def _resolve(self, date: str | None) -> list[str]:
+        resolver = Resolver(self._text, self._reading, self._language, date, self._locale)
+        return [member.value.value for member in resolver.resolve(self._phrases)]
+
+    def _value(self, number: int, date: str | None) -> str:
+        return self._values(date)[number]
+
+    def _without_dates(self, words: list[Word]) -> list[Word]:
+        """Take each date out of the words, with the preposition that says how it limits."""
+        phrasing = self._phrasing
+        markers: dict[str, Iterable[str]] = {**phrasing.date_markers}
+        markers |= {"between": phrasing.connectives["between"], "and": phrasing.range_joiners}
+        for number, phrase in enumerate(self._phrases):
+            if not (inside := [n for n, word in enumerate(words) if word in phrase.words]):
+                continue
+            start, relation = inside[0], "during"
+            for at in range(max(start - 4, 0), start):
+                if (found := _match(words[: inside[0]], at, markers)) and at + found[1] == start:
+                    start, relation = at, {"between": "since", "and": "by"}.get(found[0], found[0])
+                    break
+            text = self._text[phrase.start : phrase.end]
+            self._dates[phrase.words[0].index] = DateLimit(
+                relation, text, partial(self._value, number)
+            )
+            words = words[:start] + words[inside[-1] + 1 :]
+        return words
+
+    def _opening(self, words: list[Word]) -> tuple[Kind, Gap | None, list[Word], list[Word]]:
+        """The kind of question, its question word, the words that say so, and the rest."""
+        openers, marker = self._phrasing.openers, None
+        found = _match(words, 0, openers)
+        if not found and words and words[0].tag == "ADP" and (found := _match(words, 1, openers)):
+            marker, words = words[0].form.lower(), words[1:]
+        if found:
+            kind, opener, rest = found[0], words[: found[1]], words[found[1] :]
+        elif moved := self._late_opener(words):
+            return self._opening(moved)
+        else:
+            return "whether", None, [], words
+        if kind not in _GAPS:
+            return kind, None, opener, rest
+        size = 0
+        while kind != "who" and size < len(rest) - 1 and rest[size].tag in ("NOUN", "ADJ"):
+            size += 1
+        is_person = kind == "who" or size > 0
+        return kind, Gap(is_person, marker, rest[:size] * (kind == "amount")), opener, rest[size:]
+
+    def _late_opener(self, words: list[Word]) -> list[Word] | None:
+        """The words turned round, if the question word closes them or follows a first clause."""
+        is_fronted = _match(words, 0, self._phrasing.connectives)
+        for at in range(1, len(words)):
+            found = _match(words, at, self._phrasing.openers)
+            follows_comma = "," in self._text[words[at - 1].end : words[at].start]
+            if found and (at + found[1] == len(words) or (follows_comma and is_fronted)):
+                at -= words[at - 1].tag == "ADP"
+                return words[at:] + words[:at] if at else None
+        return None
+
+    def _without_pick(
+        self, question: Question, opener: list[Word], words: list[Word]
+    ) -> list[Word]:
+        picks = {"first": self._phrasing.firsts, "last": self._phrasing.lasts}
+        if question.kind == "duration":
+            return words
+        if found := _find(opener, picks):
+            question.pick = "first" if found[0] == "first" else "last"
+        elif (found := _find(words, picks)) and question.kind in ("when", "happenings", "who"):
+            label, start, end = found
+            if words[start].relation != "amod" or end - start > 1:
+                question.pick = "first" if label == "first" else "last"
+                return words[:start] + words[end:]
+        return words
+
+    def _split(self, question: Question, words: list[Word]) -> tuple[list[Word], list[list[Word]]]:
+        """The words of the event asked about, and of those that it is set against."""
+        found = _find(words, self._phrasing.connectives)
+        if not found or found[2] == len(words):
+            return words, []
+        relation, start, end = found
+        main, other = words[:start], words[end:]
+        commas = (
+            n for n in range(1, len(other)) if "," in self._text[other[n - 1].end : other[n].start]
+        )
+        if not main and question.kind == "whether" and (cut := next(commas, None)):
+            main, other = other[cut:], other[:cut]
+        elif not main and question.kind == "duration":
+            # "How long after the vote did she resign?"
+            cut = next((n for n, w in enumerate(other) if n and w.tag == "AUX"), len(other))
+            main, other = other[cut:], other[:cut]
+        parts = [other]
+        if relation == "between":
+            joiner = _find(other, {0: self._phrasing.range_joiners})
+            is_of_events = question.kind in ("happenings", "duration") or any(
+                w.tag == "VERB" for w in main
+            )
+            if (
+                not joiner
+                or not is_of_events
+                or other[joiner[1] - 1].tag == "PROPN" == other[0].tag
+            ):
+                return words, []
+            parts = [other[: joiner[1]], other[joiner[2] :]]
+            if question.kind == "duration":
+                relation, main, parts = "after", parts[1], parts[:1]
+        question.relation = relation
+        return main, parts
+
+    def _main_event(self, question: Question, words: list[Word], gap: Gap | None) -> list[Pattern]:
+        blank = [w for w in words if w.lemma in self._phrasing.blank_verbs]
+        verbs = [w for w in words if w.tag == "VERB" and w not in blank]
+        if (
+            question.kind == "what"
+            and blank
+            and not verbs
+            and (blank[1:] or blank[0].tag == "VERB")
+        ):
+            question.kind = "happenings"
+            return [self._patterns.about([w for w in words if w not in blank], "subject")]
+        if question.kind == "happenings":
+            return [self._patterns.about(words)]
+        if question.kind in ("why", "source"):
+            # "What caused the radar to fail?", "Who says that it failed?"
+            words = [w for w in words if not (w.relation == "mark" and w.head in verbs[:1])]
+        return self._patterns.readings(words, gap)
+
+    def _event(self, words: list[Word], main: Sequence[Pattern] = ()) -> list[Pattern]:
+        readings = self._patterns.readings(words)
+        end = words[-1].index + _LONGEST_PHRASE // 2 if words else 0
+        dates = [self._dates.pop(at) for at in sorted(self._dates) if at <= end]
+        subjects = [t for each in main[:1] for t in each.terms[:1] if t.part != "other"]
+        inherited = []
+        for pattern in readings:
+            pattern.dates = dates
+            parts = {term.part for term in pattern.terms}
+            if subjects and pattern.predicates and parts.isdisjoint(("agent", "subject")):
+                # "Did Acme grow after buying Beta?" is about Acme's buying, if the text has that.
+                shared = replace(subjects[0], part="either")
+                inherited.append(replace(pattern, terms=[shared, *pattern.terms]))
+        return inherited[:1] + readings
+
+
+def _is_relative_to_event(phrase: Phrase, words: Sequence[Word]) -> bool:
+    """As "two days" is in "two days after the vote"."""
+    return bool(phrase.expression.offset) and phrase.expression.anchor != "document"
