@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 from unicodedata import combining
 
-from tempgraph.document import USER_ORIGIN, Document, Event, Link
+from tempgraph.document import USER_ORIGIN, Document, Event, Link, Time
 from tempgraph.errors import InputError
 from tempgraph.publish.files import read_web_file, write_file
 from tempgraph.publish.marks import MARKS, mark_svg
@@ -160,7 +160,8 @@ def _text(text: str, start: int, end: int, marks: list[_Marked]) -> str:
 def _brackets(document: Document, lines: list[tuple[int, int]]) -> Iterator[tuple[int, _Bracket]]:
     """A link within a line is one bracket. Between lines it is a stub at each end."""
     places = {}
-    for item in (*document.events, *document.times):
+    items: list[Event | Time] = [*document.events, *document.times]
+    for item in items:
         row = bisect_right(lines, item.start, key=lambda line: line[0]) - 1
         if item.text and row >= 0 and item.start < lines[row][1]:
             start, end = lines[row]

@@ -33,7 +33,7 @@ def gather_evidence(entries: list[Entry], documents: Mapping[str, Document]) -> 
     for entry in entries:
         for mention in entry.mentions:
             by_document[mention.document].append(mention)
-    told = {}
+    told: dict[str, dict[str, Any]] = {}
     # One document's reasoner at a time, since they are large.
     for name, mentions in by_document.items():
         witness = _Witness(documents[name], texts)

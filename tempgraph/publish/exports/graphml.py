@@ -13,7 +13,7 @@ def write(timeline: Timeline) -> str:
     graph: networkx.MultiDiGraph[str] = networkx.MultiDiGraph(
         name=timeline.title, note=timeline.summary()
     )
-    nodes = {}
+    nodes: dict[tuple[str, str], str] = {}
     for number, entry in enumerate(timeline, 1):
         at = entry.placement
         facts = {

@@ -29,7 +29,7 @@ def write(timeline: Timeline) -> str:
     now = datetime.now(UTC)
     for entry, at in fitting:
         calendar.add_component(_event(entry, at, now))
-    return calendar.to_ical().decode()
+    return str(calendar.to_ical(), "utf-8")
 
 
 def _event(entry: Entry, at: Placement, now: datetime) -> icalendar.Event:
