@@ -87,6 +87,32 @@ def test_a_hidden_event_is_in_no_listing(kb):
     assert all(entry.ref != "case#e8" for entry in kb.timeline(status="all"))
 
 
+def test_answers_and_sparql_follow_corrections(tmp_path):
+    (tmp_path / "a.txt").write_text("The mayor resigned in 2019.", encoding="utf-8")
+    with tempgraph.connect(tmp_path / "a.db") as kb:
+        kb.ingest(tmp_path / "a.txt", language="en", jobs=1)
+
+        def believed():
+            return kb.ask("Did the mayor resign?").verdict, kb.sparql("ASK { ?e a tg:Fact }")
+
+        (event,) = kb.events()
+        kb.set_date(event, "2018-05")
+        assert kb.ask("When did the mayor resign?").answers[0].value == "2018-05"
+        assert believed() == ("yes", True)
+        kb.set_status(event, "did_not_happen")
+        assert believed() == ("no", False)
+        kb.undo()
+        kb.hide(event)
+        assert believed() == ("unknown", False)
+
+
+def test_a_date_outranks_the_other_mentions_of_its_event(kb):
+    keep(kb, story("memo", *[told("Ana Reis {resigned}", "2021-03-10")] * 2))
+    kb.set_date("memo#e2", "2021-03")
+    (entry,) = kb.timeline(lemma="resigned")
+    assert (entry.date, len(entry.mentions), entry.is_corrected) == ("March 2021", 2, True)
+
+
 def test_a_contradiction_is_refused_with_its_chain_and_changes_nothing(kb):
     kb.set_date("case#e7", "2020")
     kb.add_link("case#e7", "BEFORE", "case#e9")

@@ -2,9 +2,6 @@
 
 # ruff: noqa: F811
 
-import subprocess
-import sys
-
 import pytest
 from browsing import browser, page  # noqa: F401
 from fastapi.testclient import TestClient
@@ -12,6 +9,7 @@ from playwright.sync_api import expect
 from stories import HOSTILE, case, hostile, keep, story, told
 
 import tempgraph
+from benchmarks.serving import running_server
 from tempgraph.publish import live
 from tempgraph.servers.app import create_app
 from tempgraph.servers.service import Service
@@ -70,6 +68,16 @@ def test_a_month_is_drawn_as_a_month_and_each_status_has_a_shape(kb, show, page)
         "(all) => all.map((p) => p.getAttribute('d'))"
     )
     assert len(set(shapes)) == len(shapes) == 4
+
+
+def test_a_dispute_shows_both_quotes(kb, show, page):
+    claim = told("Ana Reis {resigned}", "2021-03-10", "reported", "the mayor")
+    denial = told("Ana Reis {resigned}", "2021-03-10", "denied", "her lawyer")
+    show(keep(kb, story("memo", claim, denial)).timeline())
+    rows(page).filter(has_text="resigned").click()
+    expect(page.locator("#details .warning")).to_contain_text("whether it took place")
+    expect(page.locator("#details blockquote")).to_have_count(2)
+    expect(page.locator("#details")).to_contain_text("her lawyer: denies it")
 
 
 def test_lanes(kb, show, page):
@@ -132,13 +140,29 @@ def test_a_crowd_is_clustered_but_printed_whole(kb, show, page):
 
 @pytest.fixture
 def served(kb, page, tmp_path):
-    line = [sys.executable, "-m", "tempgraph", "serve", "--db", tmp_path / "case.db", "--port", "0"]
-    with subprocess.Popen(line, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            page.goto(server.stderr.readline().split()[-1])
-            yield page
-        finally:
-            server.terminate()
+    with running_server(tmp_path / "case.db") as url:
+        page.goto(url)
+        yield page
+
+
+def test_the_question_and_sparql_boxes(page, archive):
+    with running_server(archive) as url:
+        page.goto(url)
+        page.get_by_label("Question").fill("Did a van cross the bridge?")
+        page.keyboard.press("Enter")
+        expect(page.locator("#answer strong")).to_have_text("reported")
+        page.locator("#answer button.open").first.click()
+        expect(page.locator("#details mark")).to_have_text("crossed")
+        page.get_by_text("SPARQL", exact=True).click()
+        page.get_by_role("button", name="Run").click()
+        expect(page.locator("#solutions tbody tr").first).to_contain_text("opened in 1974")
+        page.get_by_label("SPARQL query").fill("SELECT nothing")
+        page.get_by_role("button", name="Run").click()
+        expect(page.locator("#solutions .warning")).to_be_visible()
+        page.get_by_text("Choose events").click()
+        page.get_by_label("During").fill("1974")
+        page.get_by_role("button", name="Show", exact=True).click()
+        expect(rows(page)).to_have_text(["The bridge opened"])
 
 
 def test_corrections_from_the_page(kb, served):

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from tempgraph.document import AUTHOR, UNNAMED_SOURCE, USER_ORIGIN, Document
+from tempgraph.document import AUTHOR, MODEL_ORIGIN, UNNAMED_SOURCE, USER_ORIGIN, Document
 from tempgraph.publish.entries import Entry, sayings
 from tempgraph.publish.placement import date_label
 from tempgraph.query.stored import StoredEvent
@@ -50,6 +50,12 @@ def gather_evidence(entries: list[Entry], documents: Mapping[str, Document]) -> 
     }
 
 
+def _basis(origin: str, confidence: float) -> str:
+    if origin == MODEL_ORIGIN:
+        return f"the model's guess, {confidence:.0%}"
+    return "a correction" if origin == USER_ORIGIN else origin
+
+
 class _Witness:
     """What one document has to tell of its events."""
 
@@ -84,7 +90,7 @@ class _Witness:
             "context": [self._number(text) for text in self._neighbours(event)],
             "sources": [self._number(line) for line in self._sources(event)],
             "why": [
-                [self._number(text) for text in (step.text, step.rule)]
+                [self._number(text) for text in (step.text, _basis(step.rule, step.confidence))]
                 for step in self._reasoner.why_when(event.id)
                 if step.source not in self._set_dates
             ],
@@ -115,7 +121,6 @@ class _Witness:
     def _linked(self, event: StoredEvent) -> Iterator[tuple[str, str, bool]]:
         """Each link in words, the id of its other end, and whether the user made it."""
         for link in self._links[event.id]:
-            is_own = link.origin == USER_ORIGIN
-            basis = "a correction" if is_own else f"{link.origin}, {link.confidence:.2f}"
+            basis = _basis(link.origin, link.confidence)
             other = link.target if link.source == event.id else link.source
-            yield f"{self._reasoner.step(link).text} ({basis})", other, is_own
+            yield f"{self._reasoner.step(link).text} ({basis})", other, link.origin == USER_ORIGIN

@@ -247,7 +247,13 @@ class PatternReader:
             elif word.tag == "CCONJ" or word.features.get("PronType") == "Rel":
                 marker, is_open = "&" if word.tag == "CCONJ" else form, False
                 continue
-            elif word.tag in ("AUX", "ADV", "PUNCT") or word.lemma in self._grammar.negators or word.relation == "expl" or word.features.get("Reflex") == "Yes" or form == "se":
+            elif (
+                word.tag in ("AUX", "ADV", "PUNCT")
+                or word.lemma in self._grammar.negators
+                or word.relation == "expl"
+                or word.features.get("Reflex") == "Yes"
+                or form == "se"
+            ):
                 continue
             elif (
                 word.tag == "DET"
