@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 from typing import TYPE_CHECKING, Any
 
 import tempgraph
@@ -63,8 +63,11 @@ def _measure(path: Path, size: int, *, compare: bool) -> None:
                 ratios.append(theirs / ours)
                 line += f"; rdflib {theirs * 1000:8.1f} ms; {ratios[-1]:5.1f}x"
             print(line, flush=True)
-        speedup = f"; {geometric_mean(ratios):.1f} times as fast as rdflib" if ratios else ""
-        print(f"  geometric mean {geometric_mean(times) * 1000:.1f} ms{speedup}")
+        print(f"  geometric mean {geometric_mean(times) * 1000:.1f} ms")
+        if ratios:
+            print(
+                f"  {geometric_mean(ratios):.1f} times rdflib's speed; median {median(ratios):.1f}"
+            )
         kb.remove(kb.documents()[0])
         start = time.perf_counter()
         kb.sparql("ASK {}")

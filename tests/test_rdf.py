@@ -202,6 +202,10 @@ def test_a_bad_export_leaves_the_file_alone(kb, tmp_path):
         with pytest.raises(tempgraph.TempgraphError, match=message):
             kb.export(tmp_path / name, **options)
         assert (tmp_path / name).read_text() == "mine"
+    with tempgraph.connect(tmp_path / "case.db") as other:
+        with pytest.raises(tempgraph.InputError, match="the store itself"):
+            other.export(tmp_path / "case.db", format="turtle")
+        assert other.documents() == []
     with pytest.raises(tempgraph.InputError, match="cannot write"):
         kb.export(tmp_path / "missing" / "out.ttl")
 

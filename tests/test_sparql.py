@@ -67,7 +67,7 @@ def test_a_cookbook_query_finds_what_rdflib_finds(example, query):
 def test_the_cookbook_agrees_with_the_query_api(example):
     kb, _ = example
     facts = kb.sparql(cookbook()["Facts in a period"])
-    expected = kb.events(within="2021-03", status="happened")
+    expected = kb.events(after="2005", before="2021-04", status="happened")
     assert Counter(row["lemma"] for row in facts) == Counter(event.lemma for event in expected)
     counts = Counter()
     for row in kb.sparql(cookbook()["Events by status in each document"]):
@@ -190,7 +190,7 @@ def test_from_chooses_documents(kb):
 @pytest.mark.parametrize(
     ("query", "message"),
     [
-        ("", "not SPARQL"),
+        ("SELEC * {}", "must begin with SELECT"),
         ("SELECT * {\n ?e foaf:name ?n }", "line 2, .*foaf:name': a prefix is not declared"),
         ("ASK { FILTER ('\ud800') }", "not SPARQL"),
         ("ASK { FILTER (<urn:nothing>(1)) }", "cannot be run"),

@@ -58,8 +58,8 @@ def test_it_follows_the_store_and_reads_only_what_changed(store_location):
 
 
 def test_many_documents_are_loaded_in_bulk(kb, monkeypatch):
-    for module in (index, disk_index):
-        monkeypatch.setattr(module, "BULK_DOCUMENTS", 2)
+    monkeypatch.setattr(index, "_FEW_QUADS", 10)
+    monkeypatch.setattr(index, "_DOCUMENTS_AT_ONCE", 2)
     assert lemmas(kb) == ["sail"]
     put(kb, story("one", ["a"]), story("two", ["b"]), story("three", ["c"]))
     assert lemmas(kb) == ["a", "b", "c"]

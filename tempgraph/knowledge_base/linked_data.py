@@ -77,6 +77,8 @@ class LinkedData(Archive):
             write_quads(self._quads(documents), output, rdf_format(format or "trig"))
             return
         syntax, quads = rdf_format(format or Path(output).suffix), self._quads(documents)
+        if Path(output).resolve() == Path(self._store.name).resolve():
+            raise InputError(f"{output} is the store itself; export to another file")
         try:
             with open(output, "wb") as file:
                 write_quads(quads, file, syntax)

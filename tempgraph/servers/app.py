@@ -62,6 +62,8 @@ def serve(service: Service, access: Access, port: int, announce: Callable[[str],
         raise InputError(
             f"cannot listen on {access.host} port {port}: {error}; give another --host or --port"
         ) from error
+    # asyncio does not set this on a socket made here, and without it each answer waits 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     config = uvicorn.Config(
         create_app(service, access),
         log_level="warning",

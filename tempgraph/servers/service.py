@@ -2,6 +2,7 @@
 
 import faulthandler
 import io
+import logging
 import os
 import sys
 import time
@@ -39,6 +40,8 @@ class Service:
         self._indexing, self._indexed_at = anyio.Lock(), 0.0
         # Workers start with `python -m`, which would import from a folder of strangers' files.
         os.environ["PYTHONSAFEPATH"] = "1"
+        # asyncio warns of an unknown child whenever a worker is stopped.
+        logging.getLogger("asyncio").setLevel(logging.ERROR)
 
     async def run(
         self,

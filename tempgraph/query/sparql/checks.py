@@ -100,6 +100,8 @@ def _explained(fault: str, query: str) -> str:
     line, column, expected = int(place[1]), int(place[2]), place[3]
     if "Prefix not found" in expected:
         expected = f"a prefix is not declared; these need no PREFIX: {', '.join(PREFIXES)}"
+    elif expected == "expected CONSTRUCT":
+        return "it must begin with SELECT, ASK, CONSTRUCT or DESCRIBE, after any PREFIX"
     before = query.split("\n")[line - 1][: column - 1][-40:].lstrip()
     return f"at line {line}, column {column}, after {before!r}: {expected.partition(', [')[0]}"
 

@@ -14,7 +14,7 @@ import tempgraph
 from tempgraph.errors import StoreError
 from tempgraph.store.changes import Mark, stamp_at
 from tempgraph.store.database import Store
-from tempgraph.store.rdf.index import BULK_DOCUMENTS, Index, Progress
+from tempgraph.store.rdf.index import Index, Progress
 from tempgraph.store.rdf.snapshots import Snapshots, private_folder
 
 _RELEASES = f"{tempgraph.__version__}+{pyoxigraph.__version__}"
@@ -99,7 +99,8 @@ class DiskIndex(Index):
         graphs = pyoxigraph.Store(draft)
         self._apply(changes, graphs, progress)
         graphs.flush()
-        if len(changes.written) >= BULK_DOCUMENTS:
+        # This rewrites the whole index, so it is done only when much of it is new.
+        if changes.is_fresh_start or len(changes.written) > changes.mark.revision / 4:
             graphs.optimize()
         del graphs  # This closes it.
         return self._snapshots.publish(draft, "-".join(map(str, (*changes.mark, _RELEASES))))

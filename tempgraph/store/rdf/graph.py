@@ -1,6 +1,8 @@
 """A document's graph as it is built, and its literals."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from urllib.parse import quote
 
@@ -30,7 +32,12 @@ class Graph:
 
     def __init__(self, document_id: str) -> None:
         self.name = NamedNode(document_iri(document_id))
-        self.quads: list[Quad] = []
+        self._about: defaultdict[NamedNode, list[Quad]] = defaultdict(list)
+
+    def quads(self) -> Iterator[Quad]:
+        """Each once, and a subject's together, as Turtle reads best."""
+        for quads in self._about.values():
+            yield from dict.fromkeys(quads)
 
     def node(self, *path: str | int) -> NamedNode:
         return NamedNode(f"{self.name.value}#{'/'.join(map(_escaped, path))}")
@@ -39,7 +46,7 @@ class Graph:
         """Add a triple, unless the value is unknown."""
         if value is not None:
             thing = value if isinstance(value, NamedNode | Literal) else Literal(value)
-            self.quads.append(Quad(subject, term(predicate), thing, self.name))
+            self._about[subject].append(Quad(subject, term(predicate), thing, self.name))
 
     def describe(self, subject: NamedNode, classes: str, values: dict[str, Value]) -> NamedNode:
         for name in classes.split():

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import chain, islice
 
 import pyoxigraph
 
@@ -14,8 +15,8 @@ from tempgraph.store.rdf.vocabulary import document_iri
 Progress = Callable[[int, int], None]
 """Is told how many documents are indexed, and of how many."""
 
-BULK_DOCUMENTS = 200
-"""So many are loaded at once. Fewer than this are quicker to write as a transaction."""
+_DOCUMENTS_AT_ONCE = 200
+_FEW_QUADS = 50_000
 
 
 class Index:
@@ -43,10 +44,14 @@ class Index:
         written = changes.written
         for name in () if changes.is_fresh_start else (*changes.removed, *written):
             graphs.remove_graph(pyoxigraph.NamedNode(document_iri(name)))
-        load = graphs.bulk_extend if len(written) >= BULK_DOCUMENTS else graphs.extend
-        for start in range(0, len(written), BULK_DOCUMENTS):
+        for start in range(0, len(written), _DOCUMENTS_AT_ONCE):
             if progress:
                 progress(start, len(written))
             # A document that changes meanwhile is logged after the mark, so it is done again.
             with self._store.transaction() as connection:
-                load(stored_quads(self._store, written[start : start + BULK_DOCUMENTS], connection))
+                names = written[start : start + _DOCUMENTS_AT_ONCE]
+                quads = stored_quads(self._store, names, connection)
+                first = list(islice(quads, _FEW_QUADS))
+                # A transaction is quicker for a few, but holds them all in memory.
+                load = graphs.extend if len(first) < _FEW_QUADS else graphs.bulk_extend
+                load(chain(first, quads))

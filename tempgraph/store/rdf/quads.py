@@ -37,7 +37,7 @@ def stored_quads(store: Store, names: Sequence[str], connection: Connection) -> 
         for document in store.read_many(some, connection):
             graph = Content(document)
             pairs = _add_order(graph, document, keys[document.id], connection)
-            yield from dict.fromkeys(graph.quads)
+            yield from graph.quads()
             yield from _pair_quads(graph, pairs)
 
 
