@@ -8,7 +8,7 @@ import pytest
 import rdflib
 from hypothesis import given, settings
 from linked import everything, link, put, story
-from rdflib import OWL, RDF, RDFS, XSD, Literal
+from rdflib import OWL, RDF, RDFS, Literal
 from strategies import TEXTS, documents
 
 import tempgraph
@@ -98,7 +98,9 @@ def test_no_standard_term_asserts_a_non_fact_even_after_inference(kb):
 
 def test_dates_are_typed_and_inclusive(kb):
     graph = union(kb)
-    assert graph.value(CASE.happened, SEM.hasTimeStamp) == Literal("2021-03-10", datatype=XSD.date)
+    assert graph.value(CASE.happened, SEM.hasTimeStamp) == Literal(
+        "2021-03-10", datatype=rdflib.XSD.date
+    )
     assert str(graph.value(CASE.happened, TG.latest)) == "2021-03-10T23:59:59"
     assert str(graph.value(CASE.day, TIME.hasEnd / TIME.inXSDDate)) == "2021-03-10"
     # "Early March" lies somewhere in March, but has no known beginning.

@@ -57,7 +57,9 @@ else:
     )
 
 
-class _Filtered(_FilterFields):
+class Filtered(_FilterFields):
+    """Takes every filter of `kb.events`."""
+
     def filters(self) -> Filters:
         names = set(Filters.__annotations__)
         return cast(Filters, self.model_dump(include=names, exclude_none=True))
@@ -104,7 +106,7 @@ class Passage(msgspec.Struct):
     context: str
 
 
-class EventsQuery(_Paged, _Filtered):
+class EventsQuery(_Paged, Filtered):
     """List mentions of events in order of date. Only the status `happened` is a fact."""
 
     def answer(self, kb: KnowledgeBase, max_rows: int) -> EventPage:
@@ -112,7 +114,7 @@ class EventsQuery(_Paged, _Filtered):
         return EventPage(len(found), dict(found.left_out), self.page(found, max_rows))
 
 
-class GroupsQuery(_Paged, _Filtered):
+class GroupsQuery(_Paged, Filtered):
     """List real events, each with its mentions and with what sources dispute about it."""
 
     def answer(self, kb: KnowledgeBase, max_rows: int) -> GroupPage:
@@ -123,7 +125,7 @@ class GroupsQuery(_Paged, _Filtered):
         return GroupPage(len(groups), dict(found.left_out), self.page(groups, max_rows))
 
 
-class FrequenciesQuery(_Paged, _Filtered):
+class FrequenciesQuery(_Paged, Filtered):
     """Count the matching events, the commonest value first."""
 
     by: str = Field(
@@ -154,7 +156,7 @@ class RelationQuery(Query):
         return kb.relation(self.a, self.b)
 
 
-class _Question(_Filtered):
+class _Question(Filtered):
     question: str = Field(description="A question in English or Portuguese.")
 
 

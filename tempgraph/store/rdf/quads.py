@@ -48,7 +48,7 @@ def _add_order(graph: Content, document: Document, key: int, connection: Connect
     points = connection.execute(edges).all()
     graph.add(graph.name, "tg:listsAllPairs", not points)
     if not points:
-        return list(connection.execute(_PAIRS, {"key": key}).tuples())
+        return list(connection.execute(_PAIRS, {"key": key}))
     for earlier, later, is_strict in points:
         for predicate in ("tg:notAfter", "tg:precedes")[: 1 + is_strict]:
             graph.add(graph.node("point", earlier), predicate, graph.node("point", later))
