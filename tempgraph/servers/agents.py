@@ -34,7 +34,7 @@ class _OntologyQuery(Query):
     """The classes and properties that `sparql` can use, with their definitions, as Turtle."""
 
 
-_TOOLS = QUERIES | {"sparql": _SparqlQuery, "ontology": _OntologyQuery}
+_TOOLS: dict[str, type[Query]] = {**QUERIES, "sparql": _SparqlQuery, "ontology": _OntologyQuery}
 
 
 async def _list_tools(*_: object) -> types.ListToolsResult:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import pyoxigraph
 from pyoxigraph import NamedNode, QueryBoolean, QuerySolutions, QueryTriples
@@ -45,7 +46,7 @@ def run(
             raise InputError(f"the query cannot be run: {error}") from error
 
 
-def _nodes(names: list[str]) -> list[NamedNode]:
+def _nodes(names: list[str]) -> list[Any]:
     return list(map(NamedNode, dict.fromkeys(names)))
 
 

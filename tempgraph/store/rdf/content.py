@@ -19,7 +19,7 @@ from tempgraph.document import (
     Span,
     Time,
 )
-from tempgraph.store.rdf.graph import Graph, date, date_time, duration, term, typed
+from tempgraph.store.rdf.graph import Graph, Value, date, date_time, duration, term, typed
 
 _BOUNDS = {
     "earliest": ("tg:earliest", "sem:hasEarliestBeginTimeStamp"),
@@ -233,7 +233,7 @@ class Content(Graph):
     def _add_link(self, link: Link, number: int) -> None:
         source, target = self.node(link.source), self.node(link.target)
         kind, shortcut = _LINKS[link.kind]
-        values = {
+        values: dict[str, Value] = {
             "tg:subject": source,
             "tg:relation": link.relation,
             "tg:object": target,

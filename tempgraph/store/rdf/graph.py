@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from urllib.parse import quote
 
@@ -48,7 +48,7 @@ class Graph:
             thing = value if isinstance(value, NamedNode | Literal) else Literal(value)
             self._about[subject].append(Quad(subject, term(predicate), thing, self.name))
 
-    def describe(self, subject: NamedNode, classes: str, values: dict[str, Value]) -> NamedNode:
+    def describe(self, subject: NamedNode, classes: str, values: Mapping[str, Value]) -> NamedNode:
         for name in classes.split():
             self.add(subject, "a", term(name))
         for predicate, value in values.items():
