@@ -43,6 +43,6 @@ def main() -> None:
         sys.stdout.reconfigure(errors="replace")
     try:
         app()
-    except TempgraphError as error:
+    except (TempgraphError, OSError) as error:
         tell(f"error: {error}")
         sys.exit(1)

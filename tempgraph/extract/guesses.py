@@ -34,7 +34,9 @@ def guessed_links(
         relation = pairs.labels["timeml"][relations[row].argmax()]
         (ids,), (first, second) = pairs.ids([near[row]]), map(pairs.nodes.__getitem__, near[row])
         is_open = settled.get(frozenset(ids), "STARTS").startswith("STARTS")
-        if is_open and _may_link(first, second, relation, has_verdict=verdicts[row] > 0):
+        if is_open and _may_link(
+            first, second, relation, may_date=verdicts[row] == 0 and pairs.share_sentence(near[row])
+        ):
             settled[frozenset(ids)] = relation
             links.append(_link(*ids, relation, float(relations[row].max())))
     return links + [
@@ -61,12 +63,12 @@ def _carries(node: Event | Time) -> bool:
     return isinstance(node, Event) and node.status in CARRIERS
 
 
-def _may_link(first: Event | Time, second: Event | Time, relation: str, has_verdict: bool) -> bool:
+def _may_link(first: Event | Time, second: Event | Time, relation: str, may_date: bool) -> bool:
     if first is second:
         return relation in _TO_THE_DATE
     times = [node for node in (first, second) if isinstance(node, Time)]
     # In "resigned after the mill closed in 2019", the rules say all that the text does of 2019.
-    is_datable = all(time.type in ("DATE", "TIME") and not has_verdict for time in times)
+    is_datable = all(time.type in ("DATE", "TIME") and may_date for time in times)
     return relation in _BETWEEN_EVENTS and is_datable
 
 

@@ -43,6 +43,10 @@ class Pairs:
         pairs = near_pairs(sorted(word.index for word in self.nodes), self._events, sentence_of)
         return [(words[left], words[right]) for left, right in pairs]
 
+    def share_sentence(self, pair: Pair) -> bool:
+        first, second = self._reading.sentence_of[[word.index for word in pair]]
+        return bool(first == second)
+
     def ids(self, pairs: Sequence[Pair]) -> list[tuple[str, str]]:
         return [(self.nodes[a].id, DOCUMENT_DATE if a is b else self.nodes[b].id) for a, b in pairs]
 
