@@ -119,6 +119,12 @@ def test_durations(value, expected):
     assert (duration(value) and duration(value).value) == expected
 
 
+def test_an_ancient_date_reaches_rdflib_quietly(kb, caplog):
+    dates = kb.dataset().objects(CASE.ancient, TG.earliest)
+    assert list(map(str, dates)) == ["-0309-01-01T00:00:00"]
+    assert caplog.records == []
+
+
 def test_a_nested_source_is_kept(kb):
     found = kb.sparql("""SELECT ?who ?through ?holds {
         ?e tg:source ?s . ?s rdfs:label ?who ; tg:citedBy/rdfs:label ?through .
@@ -178,7 +184,7 @@ def test_entailed_order_is_listed_or_in_a_long_document_is_a_path(kb, monkeypatc
     assert pairs(kb, "?b time:intervalAfter ?a", "short") == before
     assert pairs(kb, "?a time:intervalBefore ?b", "long") == {"ab", "bc"}
     assert pairs(kb, "?a time:intervalDuring ?b", "short") == {"dc"}
-    later = "tg:notAfter*/tg:precedes/tg:notAfter*"
+    later = "tg:notAfter+/tg:justBefore"
     assert pairs(kb, f"?a tg:end/{later}/^tg:start ?b", "long") == before
     starts = before | {"cd", "ce", "de"}
     assert pairs(kb, "?a tg:startsBefore ?b", "short") == starts

@@ -1,6 +1,8 @@
 """Quads as files and as rdflib's objects."""
 
-from collections.abc import Iterable
+import logging
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import IO, TYPE_CHECKING, Any
 
 import pyoxigraph
@@ -41,6 +43,22 @@ def write_quads(quads: Iterable[Quad], output: IO[bytes], syntax: RdfFormat) -> 
     pyoxigraph.serialize(items, output, syntax, prefixes=PREFIXES)
 
 
+@contextmanager
+def _allowing_ancient_dates() -> Iterator[None]:
+    """rdflib keeps a date before year 1, but logs a traceback for each."""
+
+    def is_news(record: logging.LogRecord) -> bool:
+        return "Failed to convert Literal" not in record.getMessage()
+
+    logger = logging.getLogger("rdflib.term")
+    logger.addFilter(is_news)
+    try:
+        yield
+    finally:
+        logger.removeFilter(is_news)
+
+
+@_allowing_ancient_dates()
 def to_dataset(quads: Iterable[Quad]) -> "rdflib.Dataset":
     import rdflib
 
@@ -54,6 +72,7 @@ def to_dataset(quads: Iterable[Quad]) -> "rdflib.Dataset":
     return dataset
 
 
+@_allowing_ancient_dates()
 def to_graph(triples: Iterable[Triple]) -> "rdflib.Graph":
     import rdflib
 

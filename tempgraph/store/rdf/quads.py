@@ -1,6 +1,7 @@
 """The quads of stored documents: their content, and the order that SQL holds for them."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from pyoxigraph import Quad
 from sqlalchemy import Connection, select, text
@@ -49,13 +50,18 @@ def _add_order(graph: Content, document: Document, key: int, connection: Connect
     graph.add(graph.name, "tg:listsAllPairs", not points)
     if not points:
         return list(connection.execute(_PAIRS, {"key": key}))
+    # Only a strict step leads from a point to the eve of another, so one `+` finds what is strictly
+    # later. A path with a strict step between two `*` would take the square of the time.
+    point, eve = partial(graph.node, "point"), partial(graph.node, "eve")
     for earlier, later, is_strict in points:
-        for predicate in ("tg:notAfter", "tg:precedes")[: 1 + is_strict]:
-            graph.add(graph.node("point", earlier), predicate, graph.node("point", later))
+        graph.add(point(earlier), "tg:notAfter", eve(later) if is_strict else point(later))
+        graph.add(eve(earlier), "tg:notAfter", eve(later))
+        graph.add(eve(later), "tg:notAfter", point(later))
+        graph.add(eve(later), "tg:justBefore", point(later))
     ends = select(intervals.c.id, intervals.c.start_point, intervals.c.end_point)
     for name, start, end in connection.execute(ends.where(intervals.c.document == key)):
-        graph.add(graph.node(name), "tg:start", graph.node("point", start))
-        graph.add(graph.node(name), "tg:end", graph.node("point", end))
+        graph.add(graph.node(name), "tg:start", point(start))
+        graph.add(graph.node(name), "tg:end", point(end))
     stated = {
         (link.source, link.target) if link.relation == "BEFORE" else (link.target, link.source): 1
         for link in document.links
