@@ -110,6 +110,14 @@ def test_an_error_names_its_cause(client, path, status, message):
     assert message in response.json()["error"]
 
 
+@pytest.mark.parametrize("body", ['{"lemma": "\\ud800"}', '{"\\ud800": 1}', "{", "[]", ""])
+def test_a_bad_body_is_the_clients_error(client, body):
+    response = client.post(
+        "/api/events", content=body, headers={"Content-Type": "application/json"}
+    )
+    assert (response.status_code, list(response.json())) == (400, ["error"])
+
+
 def endpoint(url, query, format=SPARQLWrapper.JSON):
     wrapper = SPARQLWrapper.SPARQLWrapper(f"{url}sparql", returnFormat=format)
     wrapper.setCredentials("anyone", TOKEN)

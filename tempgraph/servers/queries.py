@@ -12,6 +12,7 @@ from tempgraph.knowledge_base import KnowledgeBase
 from tempgraph.query.filters import Filters, filter_options
 from tempgraph.query.groups import EventGroup
 from tempgraph.query.results import Answer, Relation
+from tempgraph.query.sparql.checks import MAX_CHARACTERS
 from tempgraph.query.stored import StoredEvent
 from tempgraph.store.database import DocumentSummary
 
@@ -23,7 +24,8 @@ Reference = Annotated[str, Field(description="An event's ref, such as report.txt
 class Query(BaseModel):
     """Parameters. An unknown one is refused, since a misspelt filter would widen the answer."""
 
-    model_config = ConfigDict(extra="forbid")
+    # With a limit, pydantic also refuses the lone surrogates that JSON can spell.
+    model_config = ConfigDict(extra="forbid", str_max_length=MAX_CHARACTERS)
 
     def answer(self, kb: KnowledgeBase, max_rows: int) -> object:
         raise NotImplementedError
@@ -34,11 +36,15 @@ def answer_json(kb: KnowledgeBase, query: Query, max_rows: int) -> bytes:
 
 
 def describe_faults(faults: Iterable[Mapping[str, Any]]) -> str:
-    return "; ".join(
-        f"{next((part for part in fault['loc'][::-1] if isinstance(part, str)), 'input')}: "
-        + ("there is no such parameter" if fault["type"] == "extra_forbidden" else fault["msg"])
-        for fault in faults
-    )
+    """pydantic's faults as a sentence, with one for each parameter."""
+    told = {}
+    for fault in faults:
+        # FastAPI puts where the parameter was sent before its name.
+        first, *rest = [part for part in fault["loc"] if isinstance(part, str)] or ["input"]
+        name = rest[0] if rest and first in ("body", "query", "path") else first
+        is_unknown = fault["type"] == "extra_forbidden"
+        told[name] = "there is no such parameter" if is_unknown else fault["msg"]
+    return "; ".join(f"{name}: {message}" for name, message in told.items())
 
 
 if TYPE_CHECKING:
