@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from playwright.sync_api import Browser, sync_playwright
 
 _FLAGS = """--disable-gpu --disable-quic --no-first-run --disable-background-networking
---disable-component-update --disable-sync""".split()
+--disable-component-update --disable-sync --disable-lcd-text""".split()
 
 
 @contextmanager

@@ -30,6 +30,7 @@ def dated(kb, lemma):
         ("3 de fevereiro de 2018", "3 February 2018"),
         ("2018-02-03 14:30", "3 February 2018, 14:30"),
         ("2018-02 to 2018-05", "February to May 2018"),
+        ("2018-02-03/2018-02-05", "3 to 5 February 2018"),
         ("2018-Q1", "between January and March 2018"),
     ],
 )

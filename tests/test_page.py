@@ -76,6 +76,7 @@ def test_a_dispute_shows_both_quotes(kb, show, page):
     show(keep(kb, story("memo", claim, denial)).timeline())
     rows(page).filter(has_text="resigned").click()
     expect(page.locator("#details .warning")).to_contain_text("whether it took place")
+    expect(page.locator("#chronology")).to_contain_text("reported by the mayor / denied by her")
     expect(page.locator("#details blockquote")).to_have_count(2)
     expect(page.locator("#details")).to_contain_text("her lawyer: denies it")
 
@@ -209,7 +210,7 @@ def test_another_origin_cannot_write(kb, client, origin):
 
 
 def test_the_served_page_takes_filters_and_explains_bad_ones(client):
-    assert "1 event: 1 dated" in client.get("/?participant=engineers&during=").text
+    assert "1 event: 1 dated" in client.get("/?participant=engineers&min_confidence=0.5").text
     assert "is not a date" in client.get("/?during=soon").text
     assert "tg-event" in client.get("/view?document=case").text
 

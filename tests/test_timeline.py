@@ -124,6 +124,10 @@ def test_the_page_holds_no_status_that_was_ruled_out(kb):
         (("2021-03-08", "2021-03-10", "2021-03-10", "2021-03-08"), "between 8 and 10 March 2021"),
         (("2021-03-08", "2021-05-31", "2021-03-08", "2021-05-01"), "8 March to 31 May 2021"),
         (("2001-01-01", "2005-05-15", "2005-05-15", "2001-01-01"), "between 2001 and 15 May 2005"),
+        (("2021-03-08T18:40", "2021-03-09", "2021-03-09", "2021-03-08T18:40"),
+         "between 8 March 2021, 18:40 and 9 March 2021"),
+        (("1864-01-01", "2009-12-19", "1864-12-31", "1865-04-09"),
+         "between 1864 and 19 December 2009"),
         (("2016-01-01", None, "2016-12-31", "2016-01-01"), "began 2016"),
         ((None, "2016-02-29", "2016-02-29", "2016-02-01"), "ended February 2016"),
         ((None, None, "1939-12-31", "1940-01-01"), "ongoing 1939 to 1940"),
@@ -176,7 +180,7 @@ def test_commands_write_files_and_name_what_they_cannot(run, tmp_path):
         keep(kb, case())
     assert "3 could not be placed" in run("timeline", "-o", "out.CSV").stderr
     assert "inspected" in (tmp_path / "out.CSV").read_text(encoding="utf-8")
-    refused = run("timeline", "-o", "out.pdf")
+    refused = run("timeline", "-o", "csv")
     assert (refused.returncode, ".graphml" in refused.stderr) == (1, True)
     run("view", "case", "-o", "case.html")
     assert "tg-event" in (tmp_path / "case.html").read_text(encoding="utf-8")

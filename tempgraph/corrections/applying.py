@@ -5,7 +5,14 @@ from collections.abc import Iterator, Mapping
 from typing import cast
 
 from tempgraph.corrections.anchors import Anchors
-from tempgraph.corrections.assertions import DATE_CUE, RANGE_MARK, Assertion, Correction
+from tempgraph.corrections.assertions import (
+    DATE_CUE,
+    RANGE_MARK,
+    TIME_PREFIX,
+    Assertion,
+    Correction,
+    telling_steps,
+)
 from tempgraph.document import DOCUMENT_DATE, USER_ORIGIN, Document, Event, Link, Status, Time
 from tempgraph.query.stored import REFERENCE_MARK
 from tempgraph.reason.merge import reconcile
@@ -47,7 +54,8 @@ def apply_corrections(
     losers = {_ends(link): link for link in document.rejected_links if link.origin == USER_ORIGIN}
     for number, link in own_links:
         if loser := losers.get(_ends(link)):
-            reports[number].state, reports[number].refuted_by = "contradicted", loser.refuted_by
+            reports[number].state = "contradicted"
+            reports[number].refuted_by = telling_steps(loser.refuted_by)
     return document, list(reports.values())
 
 
@@ -77,7 +85,7 @@ def _apply(document: Document, number: int, assertion: Assertion, names: list[st
             # The user's date replaces the text's, even a narrower one that agrees with it.
             dates = {time.id for time in document.times if time.type in ("DATE", "TIME")}
             _unlink(document, name, dates | {DOCUMENT_DATE}, "TLINK")
-            return list(_date(document, event, assertion.value, f"u{number}"))
+            return list(_date(document, event, assertion.value, f"{TIME_PREFIX}{number}"))
         case "reject":
             _unlink(document, name, {other}, _link(name, assertion.value, other).kind)
         case "link":

@@ -1,5 +1,6 @@
 """What a user can assert, and how it is reported."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
@@ -10,8 +11,15 @@ from tempgraph.document import Step
 Kind = Literal["date", "status", "link", "reject", "hide"]
 State = Literal["applied", "superseded", "text_gone", "contradicted"]
 RANGE_MARK = " to "
+TIME_PREFIX = "u"
+"""Opens the id of each time that a user's date adds."""
 DATE_CUE = "user-date"
 """First in the `cues` of an event that the user has dated, so that other mentions give way."""
+
+
+def telling_steps(steps: Iterable[Step]) -> list[Step]:
+    """The steps without the calendar's for a user's date, which only say that 2019 is 2019."""
+    return [s for s in steps if not (s.rule == "calendar" and s.source.startswith(TIME_PREFIX))]
 
 
 class Assertion(Struct, kw_only=True):

@@ -120,6 +120,6 @@ def _step(correction: Correction) -> Step:
         target=refs[-1],
         rule=USER_ORIGIN,
         confidence=1.0,
-        text=correction.text,
+        text=f"the correction that {correction.text}",
         quote=correction.quote,
     )

@@ -137,7 +137,7 @@ def _join(
 
 
 def _read_dates(written: str) -> str:
-    parts = re.split(r" to |\.\.", written, maxsplit=1)
+    parts = re.split(r" to |\.\.|(?<=-\d\d)/(?=\d{4})", written, maxsplit=1)
     values = [_read_date(part) for part in parts]
     first, last = (calendar.interval(value) for value in (values[0], values[-1]))
     if first and last and last.end <= first.start:

@@ -41,8 +41,7 @@ class Entry(Struct, kw_only=True):
     @property
     def source(self) -> str:
         """Who says so, or nothing if the authors do in their own voice."""
-        names = (mid_sentence(mention.source(), mention.language) for mention in self.mentions)
-        return "; ".join(dict.fromkeys(filter(None, names)))
+        return "; ".join(dict.fromkeys(filter(None, map(_source, self.mentions))))
 
     @property
     def documents(self) -> list[str]:
@@ -52,21 +51,38 @@ class Entry(Struct, kw_only=True):
     def quote(self) -> str:
         return one_line(self.mentions[0].quote)
 
-    def _is_negated(self) -> bool:
-        """Whether the clause is itself the denial: "He never came", which nobody denies."""
-        main, words = self.mentions[0], self.clause.lower().split()
-        return main.polarity == "NEG" or any(cue.lower() in words for cue in main.cues)
-
     @property
     def standing(self) -> str:
-        """The status with its source, such as `reported by Police`."""
-        status = self.status.replace("_", " ")
-        if self.source and status == "denied" and self._is_negated():
-            return f"denial by {self.source}"
-        if not self.source:
-            return status
-        is_voiced = status in ("reported", "denied")
-        return f"{status} by {self.source}" if is_voiced else f"{status}; source: {self.source}"
+        """The status with its source, such as `reported by Police`, or the sides of a dispute."""
+        if not self.disputes:
+            return _standing(self.status, self.source, self.mentions[0])
+        sides = (
+            date_label(side.when)
+            if each.about == "when"
+            else _standing(side.status, _source(side), side)
+            for each in self.disputes
+            for side in (each.first, each.second)
+        )
+        return f"{DISPUTED}: {' / '.join(sides)}"
+
+
+def _source(event: StoredEvent) -> str:
+    return mid_sentence(event.source(), event.language)
+
+
+def _standing(status: str, source: str, event: StoredEvent) -> str:
+    if not source:
+        return status.replace("_", " ")
+    if status == "denied" and _is_negated(event):
+        return f"denial by {source}"
+    joint = " by" if status in ("reported", "denied") else "; source:"
+    return f"{status.replace('_', ' ')}{joint} {source}"
+
+
+def _is_negated(event: StoredEvent) -> bool:
+    """Whether the clause is itself the denial: "He never came", which nobody denies."""
+    words = clause(event).lower().split()
+    return event.polarity == "NEG" or any(cue.lower() in words for cue in event.cues)
 
 
 class Edits(NamedTuple):

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from tempgraph.corrections.assertions import telling_steps
 from tempgraph.document import AUTHOR, MODEL_ORIGIN, UNNAMED_SOURCE, USER_ORIGIN, Document
 from tempgraph.publish.entries import Entry, sayings
 from tempgraph.publish.placement import date_label
@@ -63,8 +64,6 @@ class _Witness:
         self._document, self._texts = document, texts
         self._reasoner = Reasoner(document)
         self._events = {event.id: event for event in document.events}
-        # The calendar's step for a user's date would only repeat it.
-        self._set_dates = {time.id for time in document.times if not time.text and not time.anchor}
         self._sayings = defaultdict(list)
         for saying, said in sayings(document).items():
             for name in said:
@@ -91,8 +90,7 @@ class _Witness:
             "sources": [self._number(line) for line in self._sources(event)],
             "why": [
                 [self._number(text) for text in (step.text, _basis(step.rule, step.confidence))]
-                for step in self._reasoner.why_when(event.id)
-                if step.source not in self._set_dates
+                for step in telling_steps(self._reasoner.why_when(event.id))
             ],
             "links": [[self._number(line), *ends] for line, *ends in self._linked(event)],
         }

@@ -16,7 +16,7 @@ from tempgraph.publish.evidence import gather_evidence
 from tempgraph.publish.files import read_web_file
 from tempgraph.publish.marks import MARKS, mark_svg
 from tempgraph.publish.people import people
-from tempgraph.publish.placement import spell_value
+from tempgraph.publish.placement import Placement, spell_value
 from tempgraph.publish.timeline import Timeline
 
 _SCRIPTS = ("dom", "model", "crowding", "chart", "lists", "details", "toolbar")
@@ -80,18 +80,22 @@ def _row(entry: Entry) -> dict[str, Any]:
     row: dict[str, Any] = {"clause": entry.clause, "status": entry.status, "date": entry.date}
     if at := entry.placement:
         row |= {"start": at.start - _EPOCH, "end": at.end - _EPOCH, "kind": at.kind}
-        row["weight"] = _weight(entry)
-    extras = {"standing": entry.source and entry.standing, "corrected": entry.is_corrected}
+        row["weight"] = _weight(entry, at)
+    extras = {
+        "standing": (entry.source or entry.disputes) and entry.standing,
+        "corrected": entry.is_corrected,
+    }
     return row | {name: value for name, value in extras.items() if value}
 
 
-def _weight(entry: Entry) -> int:
-    """Where there is no room for all, often told and fully told events are drawn first."""
+def _weight(entry: Entry, at: Placement) -> int:
+    """Where there is no room for all, whole clauses with exact dates are drawn first."""
     main = entry.mentions[0]
-    is_deed = main.pos == "VERB" and main.event_class == "OCCURRENCE" and "…" not in entry.clause
-    is_exact = entry.placement is not None and entry.placement.kind == "in"
+    is_deed = main.tense == "PAST" and main.event_class == "OCCURRENCE" and bool(main.participants)
+    is_whole = not {"…", "["} & set(entry.clause)
+    exactness = (at.kind == "in") * (1 + (at.grain not in ("year", "month")))
     is_flagged = entry.is_corrected or bool(entry.disputes)
-    return len(entry.mentions) + 2 * is_deed + 2 * is_exact + 4 * is_flagged
+    return 2 * is_deed + is_whole + exactness + (len(entry.mentions) > 1) + 4 * is_flagged
 
 
 def _digest(script: str) -> str:

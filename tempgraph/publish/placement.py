@@ -50,16 +50,25 @@ def place(when: When) -> Placement | None:
     """None unless the bounds hold the event from both sides."""
     if not (when.earliest_end and when.latest_start):
         return None
-    first, last = when.earliest or when.earliest_end, when.latest or when.latest_start
-    is_long = _is_covered(when)
-    start, end = bound_interval(first).start, bound_interval(last).end
-    if is_long and not (when.earliest or when.latest):
+    if when.earliest and when.latest:
+        found = _stretch(when.earliest, when.latest)
+        # Lasting to "the time of writing at the latest" is not lasting until then.
+        ends = _stretch(when.earliest, when.latest_start), _stretch(when.earliest_end, when.latest)
+        lasts = found.kind == "between" and all(end.kind == "in" for end in ends)
+        return found._replace(kind="lasting") if lasts else found
+    if when.earliest:
+        return _stretch(when.earliest, when.latest_start)._replace(kind="began")
+    if when.latest:
+        return _stretch(when.earliest_end, when.latest)._replace(kind="ended")
+    start, end = bound_interval(when.earliest_end).start, bound_interval(when.latest_start).end
+    if _is_covered(when):
         start, end = _units_around(end, start)
-    grain = max(_grain(start), _grain(end), key=_GRAINS.index)
-    if not (when.earliest and when.latest):
-        open_kind: Kind = "began" if when.earliest else "ended" if when.latest else "ongoing"
-        return Placement(start, end, open_kind, grain)
-    found = Placement(start, end, "lasting" if is_long else "between", grain)
+    return Placement(start, end, "ongoing", _shared_grain(start, end))
+
+
+def _stretch(first: str, last: str) -> Placement:
+    start, end = bound_interval(first).start, bound_interval(last).end
+    found = Placement(start, end, "between", _shared_grain(start, end))
     return found._replace(kind="in") if found.first == found.last else found
 
 
@@ -101,7 +110,7 @@ def spell_value(value: str) -> str:
 
 def _units_around(begun: int, lasted: int) -> tuple[int, int]:
     """What had begun by the end of 1939 and lasted into 1941 takes in those years, not two days."""
-    grain = max(_grain(begun), _grain(lasted), key=_GRAINS.index)
+    grain = _shared_grain(begun, lasted)
     if grain in ("month", "year"):
         months = 12 if grain == "year" else 1
         first, last = begun // DAY, lasted // DAY
@@ -120,11 +129,10 @@ def _is_covered(when: When) -> bool:
 def _ends(found: Placement) -> tuple[str, str]:
     """The two ends in words, without what they share: `8` and `10 March 2021`."""
     first, last = found.first, found.last
-    if first[0] != last[0]:
-        # "Since 2001" gave no day, though the other end may have one.
-        first = first[:1] if _grain(found.start) == "year" else first
-        last = last[:1] if _grain(found.end) == "year" else last
-    elif found.grain in ("month", "day"):
+    # An end takes no precision from the other: "since 2001" gave no day, and "by Friday" no hour.
+    coarse = {"day": 3, "month": 3, "year": 3 if first[0] == last[0] else 1}
+    first, last = first[: coarse.get(_grain(found.start))], last[: coarse.get(_grain(found.end))]
+    if first[0] == last[0] and found.grain in ("month", "day"):
         shared = first[: 2 if first[:2] == last[:2] else 1]
         return spell(first).removesuffix(f" {spell(shared)}"), spell(last)
     return spell(first), spell(last)
@@ -147,3 +155,7 @@ def _grain(instant: int) -> Grain:
     if second or minute or hour:
         return "second" if second else "minute"
     return "day" if day > 1 else "month" if month > 1 else "year"
+
+
+def _shared_grain(*instants: int) -> Grain:
+    return max(map(_grain, instants), key=_GRAINS.index)

@@ -27,8 +27,8 @@ _WRITERS = {
 
 
 def format_of(name: str | Path) -> str:
-    """The format that a file name, a suffix or a format's own name stands for."""
-    suffix = str(name).rpartition(".")[2].lower()
+    """The format that a file's name stands for."""
+    suffix = Path(name).suffix[1:].lower()
     if suffix not in (*_WRITERS, "htm"):
         suffixes = ", ".join(f".{each}" for each in _WRITERS)
         raise InputError(f"cannot write a timeline as {str(name)!r}; end the name in {suffixes}")
@@ -94,9 +94,10 @@ class Timeline:
             f"{len(self.unplaced)} could not be placed."
         ) + (f" {self.left_out.total()} left out by status ({counts})." if counts else "")
 
-    def render(self, format: str) -> str:
+    def render(self, suffix: str) -> str:
         """The content of a file with this suffix."""
-        text: str = import_module(f"{__package__}.{_WRITERS[format_of(format)]}").write(self)
+        writer = _WRITERS[format_of(f"timeline.{suffix.lstrip('.')}")]
+        text: str = import_module(f"{__package__}.{writer}").write(self)
         return text
 
     def html(self) -> str:
@@ -104,7 +105,7 @@ class Timeline:
 
     def save(self, path: str | Path) -> None:
         """Write the format that the suffix names."""
-        write_file(path, self.render(str(path)))
+        write_file(path, self.render(format_of(path)))
 
     def __repr__(self) -> str:
         return f"<Timeline {self.title!r}: {self.summary()}>"

@@ -8,6 +8,7 @@ from tempgraph.languages import Table, Words, load
 from tempgraph.query.stored import StoredEvent
 
 _LONGEST_CLAUSE = 140
+_LONGEST_NAME = 5
 _UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]+")
 # A clause may begin or end inside a quotation, which would leave one of its marks behind.
 _QUOTATION_MARKS = re.compile(r"[\"“”«»]|``|''")
@@ -70,6 +71,7 @@ def _parts(event: StoredEvent) -> Iterator[str]:
         (p.start, p.end, p.referent)
         for p in people
         if event.pos == "VERB" and p.referent and not bare_name(p.text, event.language)
+        if len(p.referent.split()) <= _LONGEST_NAME
     )
 
     def cut(start: int, end: int) -> str:

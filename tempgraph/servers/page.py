@@ -1,41 +1,30 @@
 """The timeline page, live, and the routes that it calls to make corrections."""
 
-from typing import Annotated, Any, cast
+from typing import Annotated, Any
 
 import msgspec
-from fastapi import APIRouter, Body, Depends, Request, Response
+from fastapi import APIRouter, Body, Query, Response
 from fastapi.responses import HTMLResponse
 
 from tempgraph.corrections.assertions import Kind
 from tempgraph.knowledge_base import KnowledgeBase
 from tempgraph.publish.document_view import view_page
 from tempgraph.publish.live import live_data, live_page
-from tempgraph.query.filters import Filters, filter_options
 from tempgraph.servers.dependencies import Served
+from tempgraph.servers.queries import Filtered
 
 router = APIRouter()
-
-
-def _chosen(request: Request) -> Filters:
-    given = {
-        o.name: request.query_params.get(o.name)
-        for o in filter_options()
-        if o.type in (str, list[str])
-    }
-    return cast(Filters, {name: value for name, value in given.items() if value})
-
-
-Chosen = Annotated[Filters, Depends(_chosen)]
+Chosen = Annotated[Filtered, Query()]
 
 
 @router.get("/", response_class=HTMLResponse, include_in_schema=False)
-async def page(service: Served, filters: Chosen) -> str:
-    return await service.run(live_page, filters)
+async def page(service: Served, chosen: Chosen) -> str:
+    return await service.run(live_page, chosen.filters())
 
 
 @router.get("/api/timeline", include_in_schema=False)
-async def timeline(service: Served, filters: Chosen) -> Response:
-    return Response(await service.run(live_data, filters), media_type="application/json")
+async def timeline(service: Served, chosen: Chosen) -> Response:
+    return Response(await service.run(live_data, chosen.filters()), media_type="application/json")
 
 
 @router.get("/view", response_class=HTMLResponse, include_in_schema=False)

@@ -13,6 +13,9 @@ function connectQuestions() {
   });
   const chosen = new URLSearchParams(location.search);
   for (const input of byId("choosing").querySelectorAll("input")) input.value = chosen.get(input.name) ?? "";
+  byId("choosing").querySelector("form").onformdata = ({ formData }) => {
+    for (const [name, value] of [...formData]) if (!value.trim()) formData.delete(name);
+  };
   byId("choosing").open = chosen.size > 0 || Boolean(model.live.notice);
   byId("notice").replaceChildren(model.live.notice && h("span", { className: "warning" }, model.live.notice));
 }

@@ -28,6 +28,7 @@ const chart = {
     const isFirst = !this.timeline;
     if (isFirst) this.create();
     if (refit || isFirst) this.moveTo(busiest(this.entries), false);
+    else this.refit();
     this.draw();
   },
 
@@ -55,7 +56,7 @@ const chart = {
     let pending;
     const drawSoon = () => (pending ??= setTimeout(() => ((pending = null), this.draw()), 80));
     this.timeline.on("rangechange", drawSoon);
-    new ResizeObserver(() => this.width === this.plotWidth() || drawSoon()).observe(byId("chart"));
+    new ResizeObserver(() => this.width === this.plotWidth() || (this.refit(), drawSoon())).observe(byId("chart"));
     // vis-timeline tells a click from the end of a drag. A key press has no pointer position.
     const open = (target) => target.closest("button")?.activate();
     this.timeline.on("click", ({ event }) => open(event.target));
@@ -106,12 +107,20 @@ const chart = {
     button.onclick = () => this.timeline.moveTo(beyond.at(id === "earlier" ? -1 : 0).start);
   },
 
-  /** Fit these entries, in order of date, with room on the right for the last one's label. */
+  /** Fit these entries, in order of date, with room on the right for the last labels. */
   moveTo(entries, animation = true) {
     const [start, last] = [entries[0].start, entries.at(-1)];
-    const share = Math.min((this.labelWidth(last) + 60) / this.plotWidth(), 0.6);
+    const widest = Math.max(...entries.slice(-8).map((entry) => this.labelWidth(entry))) + 20;
+    const share = Math.min(widest / this.plotWidth(), 0.55);
     const span = Math.max((last.start - start) / (1 - share), (last.end - start) * 1.05, 10 * MINUTE);
-    this.timeline.setWindow(start - span * 0.025, start + span, { animation });
+    this.fitted = { entries, start: start - span * 0.025 };
+    this.timeline.setWindow(this.fitted.start, start + span, { animation });
+  },
+
+  /** Keep the labels in view at a new width, unless the reader has moved the window since. */
+  refit() {
+    const { entries, start } = this.fitted;
+    if (Math.abs(this.window().start - start) < 2) this.moveTo(entries, false);
   },
 
   /** Scale the window about its middle, and move it by a share of its width. */

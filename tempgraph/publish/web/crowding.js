@@ -19,7 +19,8 @@ function thin(entries, view, rows, labelWidth) {
     if (entry.end <= view.start || entry.start >= view.end) continue;
     const first = cell(entry.start);
     if (load[first] < rows) {
-      const last = Math.max(cell(entry.end), first + Math.ceil(labelWidth(entry) / CELL)) + 1;
+      // vis-timeline keeps room for a bar and its label end to end.
+      const last = cell(entry.end) + Math.ceil(labelWidth(entry) / CELL);
       const covered = load.subarray(first, last + 1);
       if (covered.every((count) => count < rows)) {
         covered.forEach((count, at) => (covered[at] = count + 1));
@@ -28,7 +29,7 @@ function thin(entries, view, rows, labelWidth) {
       }
     }
     const start = Math.floor(Math.max(entry.start, view.start) / size) * size;
-    if (!buckets.has(start)) buckets.set(start, { start, end: start + size, entries: [] });
+    if (!buckets.has(start)) buckets.set(start, { start: Math.max(start, view.start), end: start + size, entries: [] });
     buckets.get(start).entries.push(entry);
   }
   return { drawn, clusters: [...buckets.values()] };
@@ -36,7 +37,7 @@ function thin(entries, view, rows, labelWidth) {
 
 /** The entries to open on: all, unless a few far ones would crush the rest. */
 function busiest(entries) {
-  const count = Math.ceil(entries.length * 0.7);
+  const count = Math.ceil((entries.length * 2) / 3);
   let [first, width] = [0, Infinity];
   for (let at = 0; at + count <= entries.length; at++) {
     const span = entries[at + count - 1].start - entries[at].start;
