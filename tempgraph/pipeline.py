@@ -8,7 +8,7 @@ from tempgraph import __version__
 from tempgraph.document import Document, Event, Link, Time
 from tempgraph.errors import InputError
 from tempgraph.extract.clauses import add_clauses
-from tempgraph.extract.dating import Dating, is_lasting
+from tempgraph.extract.dating import Dating
 from tempgraph.extract.events import read_events
 from tempgraph.extract.grammar import load_grammar
 from tempgraph.extract.guesses import guessed_links
@@ -25,6 +25,7 @@ from tempgraph.extract.participants import participants
 from tempgraph.extract.reading import Reading
 from tempgraph.extract.referents.resolution import resolve_referents
 from tempgraph.extract.sentences import split_sentences
+from tempgraph.extract.sharing import is_lasting
 from tempgraph.extract.signals import Signals
 from tempgraph.extract.stanza_trees import load_stanza, stanza_trees
 from tempgraph.extract.times import timex

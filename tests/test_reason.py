@@ -187,6 +187,12 @@ def test_closure_refuses_a_document_past_its_limit():
             "greve",
             ("2021-03-03", "2021-05-31"),
         ),
+        (
+            "The board met on 6 February 2020 and postponed the repairs.",
+            "postpone",
+            ("2020-02-06", "2020-02-06"),
+        ),
+        ("She was born on 6 May 1950 and won a scholarship.", "win", (None, None)),
         ("The pump failed. Nine days later the cellar flooded.", "flood", (None, None)),
     ],
 )

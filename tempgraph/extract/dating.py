@@ -4,33 +4,15 @@ from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 
 from tempgraph.document import LIMIT_ORIGIN, REAL, Event, Link, Time
-from tempgraph.extract.grammar import Grammar, load_grammar, verb_group
+from tempgraph.extract.grammar import Grammar, load_grammar
 from tempgraph.extract.modality.complements import load_lexicon
+from tempgraph.extract.sharing import SharedTimes, is_lasting
 from tempgraph.extract.signals import Signals
 from tempgraph.languages.order import load_order_words
 from tempgraph.tree import Word
 
-_SAME_TIME = ("achieve", "occur", "fail", "cause", "perceive")
-# What "began", "stopped" and "went on" at a time say of their complement.
-_PHASES = {
-    "INITIATES": "BEGUN_BY", "TERMINATES": "ENDED_BY", "CULMINATES": "ENDED_BY",
-    "CONTINUES": "OVERLAP", "REINITIATES": "OVERLAP",
-}  # fmt: skip
 _EDGES = ("BEGUN_BY", "ENDED_BY")
 _CONFIDENCE = {"time-phrase": 0.97, LIMIT_ORIGIN: 0.97, "shared-time": 0.93, "offset": 0.97}
-
-
-def is_lasting(word: Word, event: Event, grammar: Grammar) -> bool:
-    """Whether the event may run on beyond a time at which it holds."""
-    if event.pos == "NOUN" and word.dependent("cop") is None:
-        # A "June agreement" or a "third-quarter loss" lies within its time.
-        return False
-    return (
-        event.event_class in ("STATE", "I_STATE")
-        or "PROGRESSIVE" in event.aspect
-        or word.features.get("Tense") == "Imp"
-        or word.lemma in grammar.lasting_verbs
-    )
 
 
 def appointed_nouns(time_head: Word, grammar: Grammar) -> list[Word] | None:
@@ -75,7 +57,7 @@ class Dating:
             word: name for name, words in self._grammar.signals.items() for word in words
         }
         self._times, self._time_words = times, time_words
-        self._dated = {head.head for head in times}
+        self._shared = SharedTimes(language, events, times)
 
     def links(self, signals: Signals) -> Iterator[Link]:
         yield from self._offsets()
@@ -107,7 +89,7 @@ class Dating:
             elif marker in self._grammar.schedule_markers and time.type != "DURATION":
                 targets = [(word, relation) for word in self._scheduled(governor)]
             else:
-                targets = list(self._targets(governor, first, relation))
+                targets = list(self._shared.targets(governor, first, relation))
             for word, own in targets:
                 origin = "time-phrase" if word is governor else "shared-time"
                 if event := self._events.get(word):
@@ -123,18 +105,15 @@ class Dating:
         main = [
             word
             for word, e in self._events.items()
-            if word.relation in ("root", "conj") and e.status in REAL
+            if word.relation in ("root", "conj")
+            and e.status in REAL
+            and e.event_class != "REPORTING"
         ]
         ids = {event.id for event in self._events.values()}
         for head, time in self._times.items():
             if time.offset and time.anchor is None and time.type != "DURATION":
-                above = {*head.ancestors()}
                 place = bisect_left(main, head.index, key=lambda word: word.index)
-                before = [
-                    w
-                    for w in main[max(place - 3, 0) : place]
-                    if w not in above or w is not head.head
-                ]
+                before = [w for w in main[max(place - 2, 0) : place] if w is not head.head]
                 time.anchor = self._events[before[-1]].id if before else None
             if time.offset and time.anchor in ids and time.offset.strip("-PTYMWDHS0"):
                 relation = "BEFORE" if time.offset.startswith("-") else "STARTS_AFTER"
@@ -212,74 +191,6 @@ class Dating:
         return [
             c for c in governor.children if self._lexicon.effect(c, self._grammar) == "schedule"
         ]
-
-    def _is_outcome(self, clause: Word, verb: Word) -> bool:
-        """A bare participle after its verb: "collapsed on Monday, injuring four"."""
-        return (
-            clause.relation == "advcl"
-            and clause.index > verb.index
-            and clause not in self._dated
-            and clause.dependent("mark", "aux", "nsubj", "advmod") is None
-            and verb_group(clause, self._grammar).tense == "PRESPART"
-        )
-
-    def _same_occasion(self, word: Word, time_head: Word) -> Iterator[Word]:
-        """Brief events that the text ties to the dated one, if they have no time of their own."""
-        head = word.head
-        if word in self._events and not self._is_brief_fact(word):
-            return
-        tied = [c for c in (*word.children, *time_head.children) if self._is_when_clause(c)]
-        if head is not None and (self._is_when_clause(word) or self._is_setting(word)):
-            tied.append(head)
-        subject = word.dependent("nsubj") if word.relation == "acl" else None
-        if head and subject and self._lexicon.effect(subject, self._grammar) == "occur":
-            tied.append(head)
-        yield from (w for w in tied if w not in self._dated and self._is_brief_fact(w))
-
-    def _is_brief_fact(self, word: Word) -> bool:
-        event = self._events.get(word)
-        if event is None or event.status not in REAL:
-            return False
-        return event.aspect == "NONE" and not is_lasting(word, event, self._grammar)
-
-    def _is_when_clause(self, word: Word) -> bool:
-        marker = self._marker(word) if word.relation in ("advcl", "acl") else None
-        return (
-            marker is not None
-            and marker[0] in self._grammar.connectives
-            and self._relations[marker[0]] == "NONE"
-        )
-
-    def _is_setting(self, word: Word) -> bool:
-        """An event noun in which another event takes place: "killed in Monday's blast"."""
-        markers = word.markers() if word.relation == "obl" and word in self._events else []
-        return any(marker in self._grammar.place_markers for marker in markers)
-
-    def _targets(self, word: Word, time_head: Word, relation: str) -> Iterator[tuple[Word, str]]:
-        """The events that a time on `word` holds for, each with its relation to it."""
-        # "Tried to climb it in 1924" and "stopped smoking in 2010" date the verb above.
-        head, effect = word.head, self._lexicon.effect(word, self._grammar)
-        if head is not None and head not in self._dated and word.relation == "xcomp":
-            if effect in _PHASES and relation == "IS_INCLUDED":
-                word = head
-            elif effect in _SAME_TIME or head.lemma in self._grammar.attempts:
-                yield head, relation
-        yield word, relation
-        if relation == "IS_INCLUDED":
-            yield from ((other, relation) for other in self._same_occasion(word, time_head))
-        for child in word.children:
-            effect = self._lexicon.effect(child, self._grammar)
-            if effect in _PHASES and relation == "IS_INCLUDED" and child is not time_head:
-                yield child, _PHASES[effect]
-            elif (effect in _SAME_TIME and child not in self._dated) or (
-                relation == "IS_INCLUDED" and self._is_outcome(child, word)
-            ):
-                yield child, relation
-        if time_head.index < word.index and word.tag == "VERB":
-            for conjunct in word.dependents("conj"):
-                if conjunct in self._dated or conjunct.dependent("nsubj", "advmod", "advcl"):
-                    break
-                yield conjunct, relation
 
 
 def _with_subject(verb: Word) -> list[Word]:
