@@ -2,7 +2,9 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from itertools import combinations
+from math import inf
 
 from msgspec import Struct
 
@@ -58,12 +60,15 @@ class _Cluster:
             self.witnesses[claim] = telling
 
     def likeness(self, telling: Telling) -> Likeness:
-        best = Likeness.APART
+        """That of the most alike witness, unless one rules it out or the unlike outvote."""
+        votes = []
         for witness in self.witnesses.values():
             if not (alike := likeness(witness, telling)):
                 return alike
-            best = max(best, alike)
-        return best
+            votes.append(alike)
+        against = votes.count(Likeness.UNLIKE)
+        support = len(votes) - against - votes.count(Likeness.OPEN) / 2
+        return Likeness.UNLIKE if against >= support else max(votes)
 
     def group(self) -> EventGroup:
         mentions = [member.event for member in self.members]
@@ -110,36 +115,34 @@ def group_mentions(events: Sequence[StoredEvent], texts: Mapping[str, str]) -> l
     """The real events behind the mentions. `texts` has at least the opening of each document.
 
     Within one story, mentions with one predicate are joined unless something parts them. Across
-    stories they must also share all their participants.
+    stories they must share all their participants, and have dates or be unable to recur.
     """
-    stories = story_numbers(texts)
-    lemmas = {event.lemma for event in events}
-    kin: dict[tuple[str, str], list[str]] = {}
+    stories, tellings = story_numbers(texts), _fullest_first(events)
+    predicates = {telling.predicate for telling in tellings}
+    kin = cache(lambda lexicon, predicate: sorted(lexicon.retellings(predicate) & predicates))
     clusters: list[_Cluster] = []
     index: dict[tuple[str, str | int], deque[_Cluster]] = defaultdict(lambda: deque(maxlen=_RIVALS))
-    for telling in _fullest_first(events):
-        event = telling.event
-        story, words = stories[event.document], sorted(telling.words())
-        if (name := (event.language, event.lemma)) not in kin:
-            kin[name] = sorted(telling.lexicon.synonyms(event.lemma) & lemmas)
-        keys: list[str | int] = [story, *words]
+    for telling in tellings:
+        story = stories[telling.event.document]
+        keys: list[str | int] = [story, *sorted(telling.words())]
         rivals = dict.fromkeys(
             cluster
-            for lemma in kin[name]
+            for predicate in kin(telling.lexicon, telling.predicate)
             for key in keys
-            for cluster in index.get((lemma, key), ())
+            for cluster in index.get((predicate, key), ())
         )
         scored = [
-            (alike, cluster)
-            for cluster in rivals
-            if (alike := cluster.likeness(telling)) >= _needed(telling, cluster, story)
+            (alike, len(cluster.members), -number, cluster)
+            for number, cluster in enumerate(rivals)
+            if _is_enough(alike := cluster.likeness(telling), telling, cluster, story)
         ]
-        home = _clear_best(scored)
-        if home is None:
+        if scored:
+            home = max(scored)[-1]
+        else:
             clusters.append(home := _Cluster(story))
         home.add(telling)
-        for key in keys if home.story == story else words:
-            if home not in (known := index[event.lemma, key]):
+        for key in keys:
+            if home not in (known := index[telling.predicate, key]):
                 known.append(home)
     return [cluster.group() for cluster in clusters]
 
@@ -148,7 +151,7 @@ def group_answers(events: Sequence[StoredEvent]) -> list[EventGroup]:
     """The real events behind mentions that all fit one question, and so need no more in common."""
     clusters: list[_Cluster] = []
     for telling in _fullest_first(events):
-        fitting = (c for c in clusters[-_RIVALS * 4 :] if c.likeness(telling))
+        fitting = (c for c in clusters[-_RIVALS * 4 :] if c.likeness(telling) >= Likeness.OPEN)
         if (home := next(fitting, None)) is None:
             clusters.append(home := _Cluster(0))
         home.add(telling)
@@ -159,13 +162,10 @@ def _fullest_first(events: Iterable[StoredEvent]) -> list[Telling]:
     return sorted(map(Telling, events), key=lambda t: (not t.is_real, t.start < 0, -len(t.cast)))
 
 
-def _needed(telling: Telling, cluster: _Cluster, story: int) -> Likeness:
-    event, first = telling.event, cluster.members[0].event
-    if cluster.story != story or event.event_class == "REPORTING":
-        return Likeness.FULLY
-    is_kin = event.lemma in telling.lexicon.family(first.lemma)
-    return Likeness.OPEN if is_kin else Likeness.PARTLY
-
-
-def _clear_best(scored: Sequence[tuple[Likeness, _Cluster]]) -> _Cluster | None:
-    return max(scored, key=lambda pair: (pair[0], len(pair[1].members)))[1] if scored else None
+def _is_enough(alike: Likeness, telling: Telling, cluster: _Cluster, story: int) -> bool:
+    first = cluster.members[0]
+    if cluster.story != story:
+        is_dated = min(first.start, telling.start) > -inf
+        return alike == Likeness.FULLY and (is_dated or telling.is_once or telling.is_unreal)
+    is_synonym = telling.predicate in telling.lexicon.synonyms(first.predicate)
+    return alike >= (Likeness.OPEN if is_synonym else Likeness.PARTLY)

@@ -3,13 +3,14 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 
 from tempgraph.languages import Table, Words, load
 
 Endings = list[tuple[str, str]]
 _SHORTEST_STEM = 2
+_PARTICLE_REACH = 4
 _REMEMBERED = 50_000
 
 
@@ -20,8 +21,12 @@ class SynonymTable(Table):
     not_derived: Words
     plurals: Endings
     empty_words: Words
+    particles: Words
+    clitics: Words
     predicates: str
     implications: str
+    retellings: str
+    speech: Words
     things: str
     symmetric: Words
     once: Words
@@ -43,6 +48,7 @@ class Lexicon:
         self.table = table
         self._derivations, self._plurals = _pairs(table.derivations), _pairs(table.plurals)
         self._predicates, self._things = _classes(table.predicates), _classes(table.things)
+        self._retellings = _classes(table.retellings)
         self._implied_by: dict[str, set[str]] = defaultdict(set)
         for line in table.implications.strip().splitlines():
             stronger, weaker = map(str.split, line.split(">"))
@@ -73,8 +79,20 @@ class Lexicon:
             {w for kin in self.synonyms(lemma) for w in self._implied_by.get(kin, ())}
         )
 
-    def is_listed(self, predicate: str) -> bool:
-        return predicate in self._predicates
+    def retellings(self, lemma: str) -> frozenset[str]:
+        """The synonyms, and the words that another account of the same event may use."""
+        others = {word for kin in self.family(lemma) for word in self._retellings.get(kin, ())}
+        return self.synonyms(lemma) | self._families(others)
+
+    def senses(self, lemma: str, before: Sequence[str], after: Sequence[str]) -> list[str]:
+        """A predicate as it is listed here, given the plain words around it: "call off"."""
+        clitics = [word for word in before[-1:] if word in self.table.clitics]
+        for word in (*after[:_PARTICLE_REACH], *clitics):
+            is_particle = word in self.table.particles or word in self.table.clitics
+            if is_particle and f"{lemma} {word}" in self._predicates:
+                return [f"{lemma} {word}"]
+        phrases = (" ".join([lemma, *after[:size]]) for size in (1, 2) if after)
+        return [lemma, *filter(self._predicates.__contains__, phrases)]
 
     def _families(self, lemmas: Iterable[str]) -> frozenset[str]:
         return frozenset(kin for lemma in lemmas for kin in self.family(lemma))

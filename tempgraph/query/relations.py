@@ -84,7 +84,7 @@ def twins(view: Snapshot, event: StoredEvent) -> list[StoredEvent]:
     """The other mentions that say the same event took place, unless its date is in dispute."""
     lexicon = load_synonyms(event.language)
     names = [lexicon.variants(word) for word in sorted(Telling(event).words())]
-    found = view.search(lexicon.synonyms(event.lemma), names).events
+    found = view.search(lexicon.retellings(event.lemma), names).events
     mentions = list({e.ref: e for e in [event, *found]}.values())
     texts = openings(view.connection, {e.document for e in mentions})
     group = next(g for g in group_mentions(mentions, texts) if event in g.mentions)

@@ -13,17 +13,20 @@ UNREAL = ("denied", "did_not_happen")
 Disagreement = Literal["whether", "when"]
 _NEAR = 31 * calendar.DAY
 """How close two dates must be to pass for rival dates of an event that could recur."""
+_SAME_WORDS = 0.6
 _REPEAT_REACH = (12, 60)
 
 
 class Likeness(IntEnum):
     APART = 0
-    OPEN = 1
+    UNLIKE = 1
+    """Their documents give them different participants, which one may have got wrong."""
+    OPEN = 2
     """Nothing parts the mentions, and nothing joins them."""
-    PARTLY = 2
+    PARTLY = 3
     """They share a participant."""
-    FULLY = 3
-    """They share all their participants, and those are specific."""
+    FULLY = 4
+    """They share all their participants, and those are specific enough."""
 
 
 class _Actor(NamedTuple):
@@ -43,13 +46,18 @@ class Telling:
         for participant in event.participants:
             if (actor := _actor(participant, self.lexicon)).words:
                 self.cast.setdefault(participant.role, []).append(actor)
+        self.is_once = not self.lexicon.table.once.isdisjoint(self.lexicon.family(event.lemma))
         at, (back, ahead) = event.start - event.quote_start, _REPEAT_REACH
-        before, after = event.quote[max(at - back, 0) : at], event.quote[at : at + ahead]
-        near = f" {' '.join(plain_words(before + after.partition(',')[0]))} "
+        before = plain_words(event.quote[max(at - back, 0) : at])
+        trigger, *after = plain_words(event.quote[at : at + ahead].partition(",")[0]) or [""]
+        self.predicate = self.lexicon.senses(event.lemma, before, after)[0]
+        near = f" {' '.join([*before, trigger, *after])} "
         self.is_repeat = any(f" {word} " in near for word in self.lexicon.table.repeaters)
 
-    def words(self) -> set[str]:
-        return {word for actors in self.cast.values() for actor in actors for word in actor.words}
+    def words(self, *roles: str) -> set[str]:
+        """The words of its participants, or of those in the given roles."""
+        actors = (actor for role in roles or self.cast for actor in self.cast.get(role, ()))
+        return {word for actor in actors for word in actor.words}
 
 
 def _actor(participant: Participant, lexicon: Lexicon) -> _Actor:
@@ -73,6 +81,8 @@ def likeness(a: Telling, b: Telling) -> Likeness:
     # One sentence tells an event twice only to contradict it.
     if is_one_sentence and first.pos == second.pos and not are_opposed:
         return Likeness.APART
+    if first.lemma in a.lexicon.table.speech and not _say_the_same(first, second):
+        return Likeness.APART
     alike = _cast_likeness(a, b)
     if are_opposed or _dates_differ(a, b):
         # Two documents are taken to disagree only about participants that they both identify.
@@ -81,21 +91,40 @@ def likeness(a: Telling, b: Telling) -> Likeness:
     return alike
 
 
+def _say_the_same(first: StoredEvent, second: StoredEvent) -> bool:
+    one, other = (set(plain_words(event.quote)) for event in (first, second))
+    return len(one & other) > _SAME_WORDS * len(one | other)
+
+
 def _cast_likeness(a: Telling, b: Telling) -> Likeness:
     shared, is_specific = 0, False
-    for role in a.cast.keys() & b.cast.keys():
+    is_one_document = a.event.document == b.event.document
+    for role in (roles := a.cast.keys() & b.cast.keys()):
         pairs = [(one, other) for one in a.cast[role] for other in b.cast[role]]
         if same := [x for x, y in pairs if x.words <= y.known_as or y.words <= x.known_as]:
             shared += role != "place"
-            is_specific |= role != "place" and any(x.is_name or len(x.words) > 1 for x in same)
-        elif any(x.is_name == y.is_name for x, y in pairs):
-            return Likeness.APART
-    roles = (a.cast.keys() & b.cast.keys()) - {"place"}
+            is_specific |= role != "place" and any(x.is_name or (len(x.words) > 1 and a.is_once) for x in same)
+        elif all(_are_two(x, y, is_one_document) for x, y in pairs):
+            return Likeness.APART if is_one_document else Likeness.UNLIKE
     if not shared:
-        is_swapped = len(a.cast) == len(b.cast) == 2 and not a.words().isdisjoint(b.words())
-        return Likeness.APART if is_swapped and len(roles) == 2 else Likeness.OPEN
-    is_full = shared == len(roles) and (is_specific or shared > 1)
+        is_swapped = "agent" in roles and not a.words("agent").isdisjoint(b.words("patient"))
+        return Likeness.APART if is_swapped and "patient" in roles else Likeness.OPEN
+    is_full = shared == len(roles - {"place"}) and (is_specific or shared > 1)
     return Likeness.FULLY if is_full else Likeness.PARTLY
+
+
+def _are_two(x: _Actor, y: _Actor, is_one_document: bool) -> bool:
+    """Whether participants that are not plainly one are plainly two.
+
+    Two writers may describe one thing differently, and one may name what the other describes.
+    """
+    if is_one_document:
+        return True
+    if x.is_name and y.is_name:
+        own, other = (sorted(p.words - q.known_as) for p, q in ((x, y), (y, x)))
+        is_respelt = any(one[:3] == two[:3] for one in own for two in other)
+        return x.words.isdisjoint(y.known_as) or not is_respelt
+    return x.is_name == y.is_name and x.words.isdisjoint(y.known_as)
 
 
 def _dates_differ(a: Telling, b: Telling) -> bool:
@@ -120,15 +149,15 @@ def disagreement(a: Telling, b: Telling) -> Disagreement | None:
 
 
 def _cannot_recur(a: Telling, b: Telling) -> bool:
-    table, lemmas = a.lexicon.table, a.lexicon.family(a.event.lemma) | {b.event.lemma}
-    if not table.once.isdisjoint(lemmas):
+    if a.is_once or b.is_once:
         return True
     if a.event.document == b.event.document:
         return a.event.status == b.event.status == "reported"
     # Each writer could have told of both dates, and told of one.
     later = max(a.start, b.start)
     both_knew = min(_written(a.event), _written(b.event)) > later
-    return both_knew and later - min(a.end, b.end) < _NEAR and table.recurring.isdisjoint(lemmas)
+    recurs = not a.lexicon.table.recurring.isdisjoint(a.lexicon.family(a.event.lemma))
+    return both_knew and later - min(a.end, b.end) < _NEAR and not recurs
 
 
 def _written(event: StoredEvent) -> float:

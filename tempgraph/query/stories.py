@@ -5,48 +5,63 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Mapping
 from math import hypot, log
 
-OPENING = 3000
+OPENING = 1000
 """Characters of a document that are compared."""
 
-_ALIKE = 0.3
-_NAME_WEIGHT = 2.0
-_KEYS = 6
-_RIVALS = 12
-_WORD = re.compile(r"(?<=[\w,;] )([A-ZÀ-Þ]\w+)|(\w{5,}|\d[\d.,]*\d)")
+_ALIKE = 0.14
+_UNSEEN_DOCUMENTS = 20
+"""Added to the count of documents, so that a word is not common only because there are few."""
+_KEYS = 8
+_RIVALS = 6
+_WORD = re.compile(r"(?<=[\w,;] )[A-ZÀ-Þ]\w+|\w{4,}|\d[\d.,]*\d")
 
 Vector = dict[str, float]
 
 
+class _Story:
+    """The sum of its documents' vectors."""
+
+    def __init__(self, number: int) -> None:
+        self.number = number
+        self._sum: Vector = defaultdict(float)
+        self._size = 0
+
+    def likeness(self, vector: Vector) -> float:
+        """The mean cosine with its documents."""
+        shared = vector.keys() & self._sum.keys()
+        return sum(vector[word] * self._sum[word] for word in shared) / self._size
+
+    def add(self, vector: Vector) -> None:
+        self._size += 1
+        for word, weight in vector.items():
+            self._sum[word] += weight
+
+
 def story_numbers(texts: Mapping[str, str]) -> dict[str, int]:
-    """The story of each document. Each is compared with a few others, so the time is linear."""
-    vectors = [_vector(text[:OPENING]) for text in texts.values()]
-    stories = list(range(len(vectors)))
-
-    def root(number: int) -> int:
-        while stories[number] != number:
-            stories[number] = number = stories[stories[number]]
-        return number
-
-    holders: dict[str, deque[int]] = defaultdict(lambda: deque(maxlen=_RIVALS))
-    for number, vector in enumerate(vectors):
+    """The story of each document. Each is compared with a few stories, so the time is linear."""
+    counts = {name: _counts(text[:OPENING]) for name, text in texts.items()}
+    spread = Counter(word for words in counts.values() for word in words)
+    rarity = {word: log((len(texts) + _UNSEEN_DOCUMENTS) / n) for word, n in spread.items()}
+    holders: dict[str, deque[_Story]] = defaultdict(lambda: deque(maxlen=_RIVALS))
+    numbers = {}
+    # The fullest accounts found the stories.
+    for name in sorted(counts, key=lambda name: (-len(counts[name]), name)):
+        weights = {word: weight * rarity[word] for word, weight in counts[name].items()}
+        length = hypot(*weights.values())
+        vector = {word: weight / length for word, weight in weights.items() if spread[word] > 1}
         keys = sorted(vector, key=vector.__getitem__, reverse=True)[:_KEYS]
-        rivals = Counter(other for key in keys for other in holders[key])
-        for other, _ in rivals.most_common(_RIVALS):
-            if root(other) != root(number) and _cosine(vector, vectors[other]) >= _ALIKE:
-                stories[root(number)] = root(other)
+        rivals = Counter(story for key in keys for story in holders[key]).most_common(_RIVALS)
+        scored = [(story.likeness(vector), story) for story, _ in rivals]
+        likeness, home = max(scored, key=lambda pair: pair[0], default=(0, None))
+        if home is None or likeness < _ALIKE:
+            home = _Story(len(numbers))
+        home.add(vector)
+        numbers[name] = home.number
         for key in keys:
-            holders[key].append(number)
-    return {name: root(number) for number, name in enumerate(texts)}
+            if home not in holders[key]:
+                holders[key].append(home)
+    return numbers
 
 
-def _vector(text: str) -> Vector:
-    found = _WORD.findall(text)
-    names = {name.lower() for name, _ in found}
-    counts = Counter((name or word).lower() for name, word in found)
-    weights = {w: (1 + log(n)) * (_NAME_WEIGHT if w in names else 1) for w, n in counts.items()}
-    length = hypot(*weights.values())
-    return {word: weight / length for word, weight in weights.items()}
-
-
-def _cosine(first: Vector, second: Vector) -> float:
-    return sum(first[word] * second[word] for word in first.keys() & second.keys())
+def _counts(text: str) -> Vector:
+    return {word: 1 + log(n) for word, n in Counter(map(str.lower, _WORD.findall(text))).items()}

@@ -28,6 +28,7 @@ _WEIGHTS = {"nsubj": 0.8, "obj": 0.45, "iobj": 0.45, "obl": 0.25}
 _MAIN_SUBJECT, _OTHER = 1.0, 0.2
 _LEAD = 1.3
 """How many times as salient as its rival an antecedent must be."""
+_ECHO = 2
 _REMEMBERED = 3
 """Sentences for which an entity stays in reach of a pronoun."""
 _NAMESAKES = 8
@@ -226,8 +227,12 @@ class _Reader:
             is_empty = head.tag != "VERB" and head.dependent("ccomp", "csubj", "xcomp", "advcl")
             if is_empty or head.lemma in self._table.impersonal_verbs:
                 return None
+        # "Acme said it", "Paul left after he voted".
+        above = head.head if head and head.relation in ("ccomp", "advcl", "conj") else None
+        doer = subject(above, self._grammar) if above and word.relation == "nsubj" else None
+        speaker = self.entities.get(doer) if doer else None
         entity = self._leader(
-            (self._salience(e) * fit, e)
+            (self._salience(e) * fit * (_ECHO if e is speaker else 1), e)
             for e in self._recent
             if (fit := self._fit(pronoun, e)) and not self._binds(word, e)
         )

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from tempgraph.document import REAL, Participant
 from tempgraph.extract.grammar import load_grammar
-from tempgraph.query.asking.question import Pattern, Term, load_phrasing, phrase_heads, senses
+from tempgraph.query.asking.question import Pattern, Term, load_phrasing, phrase_heads
 from tempgraph.query.lexicon import load_synonyms, plain_words
 from tempgraph.query.snapshot import Snapshot
 from tempgraph.query.stored import StoredEvent
@@ -128,7 +128,7 @@ class Mention:
 
     def _predicate_fit(self, pattern: Pattern) -> float:
         lexicon, event = self._lexicon, self.event
-        own = senses(event.lemma, self.before, self.after, self._language)
+        own = lexicon.senses(event.lemma, self.before, self.after)
         tiers = (lexicon.family, 1.0), (lexicon.synonyms, _SYNONYM), (lexicon.stronger, _IMPLIED)
         for kin, score in tiers[: 2 + (event.status in REAL)]:
             if any(not kin(predicate).isdisjoint(own) for predicate in pattern.predicates):
@@ -163,7 +163,7 @@ class Mention:
         undergoes = not unaccusatives.isdisjoint(pattern.predicates or [event.lemma])
         if role == "agent":
             return not (undergoes and pattern.predicates and "patient" in roles)
-        is_reflexive = "se" in (*self.before[-1:], *self.after[:1])
+        is_reflexive = not self._lexicon.table.clitics.isdisjoint(self.before[-1:] + self.after[:1])
         is_intransitive = len(roles) == 1 and (event.lemma in unaccusatives or is_reflexive)
         return (undergoes and bool(pattern.predicates)) or is_lone or is_intransitive
 

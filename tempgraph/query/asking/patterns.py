@@ -11,7 +11,7 @@ from typing import NamedTuple
 from tempgraph.extract.grammar import load_grammar
 from tempgraph.extract.lemmas import listed_lemma
 from tempgraph.extract.referents.entities import load_vocabulary
-from tempgraph.query.asking.question import Part, Pattern, Term, load_phrasing, phrase_heads, senses
+from tempgraph.query.asking.question import Part, Pattern, Term, load_phrasing, phrase_heads
 from tempgraph.query.lexicon import load_synonyms, plain_words
 from tempgraph.tree import Word
 
@@ -247,13 +247,7 @@ class PatternReader:
             elif word.tag == "CCONJ" or word.features.get("PronType") == "Rel":
                 marker, is_open = "&" if word.tag == "CCONJ" else form, False
                 continue
-            elif (
-                word.tag in ("AUX", "ADV", "PUNCT")
-                or word.lemma in self._grammar.negators
-                or word.relation == "expl"
-                or word.features.get("Reflex") == "Yes"
-                or form == "se"
-            ):
+            elif word.tag in ("AUX", "ADV", "PUNCT") or word.lemma in self._grammar.negators or word.relation == "expl" or word.features.get("Reflex") == "Yes" or form in self._lexicon.table.clitics:
                 continue
             elif (
                 word.tag == "DET"
@@ -301,5 +295,5 @@ class PatternReader:
         lemmas = [word.lemma.lower()]
         if word.tag != "VERB" or not listed_lemma(lemmas[0], self._language):
             lemmas += [listed_lemma(form, self._language) or form]
-        found = [s for lemma in lemmas for s in senses(lemma, before, after, self._language)]
+        found = [s for lemma in lemmas for s in self._lexicon.senses(lemma, before, after)]
         return list(dict.fromkeys(found))

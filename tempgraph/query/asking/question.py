@@ -1,7 +1,7 @@
 """What a question asks, once it has been read."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -14,8 +14,6 @@ Kind = Literal[
 ]  # fmt: skip
 Part = Literal["agent", "patient", "subject", "either", "other"]
 """A phrase's part in the event. A `subject` has no object, and may act or undergo."""
-
-_PARTICLE_REACH = 4
 
 
 class Phrasing(Table):
@@ -32,7 +30,6 @@ class Phrasing(Table):
     ending_verbs: Words
     transparent_verbs: Words
     blank_verbs: Words
-    particles: Words
     possessive_markers: Words
     prepositions: Words
     directions: list[frozenset[str]]
@@ -104,17 +101,6 @@ class Question:
     relation: str | None = None
     others: list[list[Pattern]] = field(default_factory=list)
     pick: Literal["first", "last"] | None = None
-
-
-def senses(lemma: str, before: Sequence[str], after: Sequence[str], language: str) -> list[str]:
-    """A predicate as the lexicon lists it, given the plain words around it: "call off"."""
-    lexicon, particles = load_synonyms(language), load_phrasing(language).particles
-    clitics = before[-1:] if not load_phrasing(language).head_is_last else []
-    for word in (*after[:_PARTICLE_REACH], *clitics):
-        if word in particles and lexicon.is_listed(f"{lemma} {word}"):
-            return [f"{lemma} {word}"]
-    phrases = (" ".join([lemma, *after[:size]]) for size in (1, 2) if after)
-    return [lemma, *filter(lexicon.is_listed, phrases)]
 
 
 def phrase_heads(text: str, language: str) -> frozenset[str]:
