@@ -87,7 +87,8 @@ def likeness(a: Telling, b: Telling) -> Likeness:
     if are_opposed or _dates_differ(a, b):
         # Two documents are taken to disagree only about participants that they both identify.
         needed = Likeness.PARTLY if is_one_document else Likeness.FULLY
-        return alike if alike >= needed and disagreement(a, b) else Likeness.APART
+        is_rival = alike >= needed and ("patient" in a.cast) == ("patient" in b.cast)
+        return alike if is_rival and disagreement(a, b) else Likeness.APART
     return alike
 
 
@@ -103,7 +104,9 @@ def _cast_likeness(a: Telling, b: Telling) -> Likeness:
         pairs = [(one, other) for one in a.cast[role] for other in b.cast[role]]
         if same := [x for x, y in pairs if x.words <= y.known_as or y.words <= x.known_as]:
             shared += role != "place"
-            is_specific |= role != "place" and any(x.is_name or (len(x.words) > 1 and a.is_once) for x in same)
+            is_specific |= role != "place" and any(
+                x.is_name or (len(x.words) > 1 and a.is_once) for x in same
+            )
         elif all(_are_two(x, y, is_one_document) for x, y in pairs):
             return Likeness.APART if is_one_document else Likeness.UNLIKE
     if not shared:

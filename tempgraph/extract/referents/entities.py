@@ -7,7 +7,9 @@ from tempgraph.extract.participants import phrase_span
 from tempgraph.languages import Table, Words, load
 from tempgraph.tree import Word
 
-PERSON, ORGANISATION = "person", "organisation"
+PERSON = "person"
+ORGANISATIONS = ("company", "institution")
+NAMED_KINDS = (PERSON, *ORGANISATIONS)
 _NAME_PARTS = ("flat", "compound", "nummod", "amod")
 _MODIFIERS = ("compound", "amod", "nmod", "nummod")
 
@@ -33,6 +35,7 @@ class ReferentTable(Table):
     name_extras: Words
     honorifics: Words
     impersonal_verbs: Words
+    named_places: Words
     masculine: Words
     feminine: Words
     person_endings: Words
@@ -127,6 +130,11 @@ def read_entity(head: Word, vocabulary: Vocabulary) -> Entity:
     for word in (head, beside) if beside else (head,):
         is_name = word.tag == "PROPN" and not word.form.islower()
         (_add_name if is_name else _add_noun)(entity, word, vocabulary)
+    if head.lemma in vocabulary.table.named_places and not entity.name:
+        place = head.dependent("nmod")
+        if place and place.tag == "PROPN" and place.index == head.index + 2:
+            _add_name(entity, place, vocabulary)
+            entity.kind = "place"
     is_company = entity.name and entity.kind != PERSON and not entity.nouns
     entity.plural = head.features.get("Number") == "Plur" and not is_company
     if vocabulary.table.has_gender:

@@ -13,7 +13,7 @@ from tempgraph.document import Event, Participant, Role
 from tempgraph.extract.grammar import is_passive, load_grammar
 from tempgraph.extract.participants import phrase_span, subject
 from tempgraph.extract.referents.entities import (
-    ORGANISATION,
+    ORGANISATIONS,
     PERSON,
     Entity,
     Pronoun,
@@ -28,6 +28,7 @@ _WEIGHTS = {"nsubj": 0.8, "obj": 0.45, "iobj": 0.45, "obl": 0.25}
 _MAIN_SUBJECT, _OTHER = 1.0, 0.2
 _LEAD = 1.3
 """How many times as salient as its rival an antecedent must be."""
+_CORE = ("nsubj", "obj")
 _ECHO = 2
 _REMEMBERED = 3
 """Sentences for which an entity stays in reach of a pronoun."""
@@ -176,7 +177,7 @@ class _Reader:
         # "Norvik" for "Norvik Foods", but not "Marlwick" for "Marlwick Council" after "in".
         is_place = not self._grammar.place_markers.isdisjoint(short.head.markers())
         is_prefix = short.name == long.name[:size] and is_worded
-        if long.kind == ORGANISATION and not is_place:
+        if long.kind in ORGANISATIONS and not is_place:
             return is_prefix or (long.is_listlike and short.name == long.name[-size:])
         if short.head.dependent("det"):
             # "The Dreamliner" for "the Boeing Dreamliner".
@@ -195,7 +196,7 @@ class _Reader:
             for e in self._called[lemma]
             if e.plural == new.plural and new.modifiers <= {*e.modifiers, *e.name}
         ]
-        is_general = self._vocabulary.general.get(lemma) == ORGANISATION
+        is_general = self._vocabulary.general.get(lemma) in ORGANISATIONS
         if (is_general or not fitting) and not new.plural and not new.modifiers:
             fitting = list(dict.fromkeys([*fitting, *self._of_its_kind(new, lemma)]))
         return self._leader((self._salience(e), e) for e in fitting if not self._binds(word, e))
@@ -210,12 +211,14 @@ class _Reader:
             first = self._protagonist
             is_free = first and all(n.lemma in self._vocabulary.general for n in first.nouns)
             return [first] if first and is_free and not _clash(first.gender, new.gender) else []
-        if kind != ORGANISATION:
+        if kind not in ORGANISATIONS:
             return [e for e in self._called[f"a {kind}"] if not e.plural]
+        # Any organisation is an institution, but a court is no company.
+        suited = ORGANISATIONS[: ORGANISATIONS.index(kind) + 1]
         return [
             e
             for e in self._recent
-            if e.name and (e.kind == kind or (e.kind is None and e.head.relation == "nsubj"))
+            if e.name and (e.kind in suited or (e.kind is None and e.head.relation in _CORE))
             if e.kind or not e.is_listlike or self._table.has_gender
         ]
 
@@ -246,14 +249,14 @@ class _Reader:
         may_be = entity.kind is None and bool(entity.name)
         if pronoun.plural and not entity.plural and not self._table.has_gender:
             # "Acme said they would".
-            is_body = entity.kind == ORGANISATION or (may_be and not entity.is_listlike)
+            is_body = entity.kind in ORGANISATIONS or (may_be and not entity.is_listlike)
             return is_body and entity.sentence == self._sentence and entity.salience > 0.7
         if pronoun.plural != entity.plural or _clash(pronoun.gender, entity.gender):
             return 0
         if pronoun.kind == PERSON and entity.gender:
             return 2 * is_person
         if pronoun.kind == PERSON:
-            is_bare = may_be and entity.head.relation in ("nsubj", "obj")
+            is_bare = may_be and entity.head.relation in _CORE
             return 1 if is_person or (may_be and entity.is_listlike) else 0.5 * is_bare
         if pronoun.kind == "thing":
             return 0 if is_person else 0.3 if may_be and entity.is_listlike else 1
@@ -285,7 +288,7 @@ class _Reader:
         if (
             features.get("Person") != "3"
             or features.get("Mood") != "Ind"
-            or verb.dependent("nsubj", "csubj", "expl")
+            or verb.dependent("nsubj", "csubj")
             or verb.lemma in self._table.impersonal_verbs
             or (verb.lemma in self._grammar.unaccusatives and verb.dependent("obj"))
         ):
@@ -297,7 +300,9 @@ class _Reader:
             for e in self._recent
             if e.sentence == self._sentence - 1 and (fit := self._fit(pronoun, e))
         )
-        if entity and entity.salience >= _WEIGHTS["nsubj"]:
+        # With "se", the clause may be impersonal.
+        is_apt = entity and (entity.kind == PERSON or entity.name or not verb.dependent("expl"))
+        if entity and is_apt and entity.salience >= _WEIGHTS["nsubj"]:
             self._dropped[verb] = entity
             self._raise(entity, _MAIN_SUBJECT)
 

@@ -8,7 +8,8 @@ from tempgraph.errors import InputError, LanguageError
 from tempgraph.extract.language import check_language, detect_language
 from tempgraph.extract.lemmas import listed_lemma
 from tempgraph.languages import LANGUAGES
-from tempgraph.query.asking.answering import Answerer
+from tempgraph.query.asking.answering import answer
+from tempgraph.query.asking.inquiry import Inquiry
 from tempgraph.query.asking.question import load_phrasing
 from tempgraph.query.asking.reading import read_question
 from tempgraph.query.dates import describe, position
@@ -31,7 +32,7 @@ def ask(view: Snapshot, text: str, language: str | None) -> Answer:
     question = read_question(text, code)
     if question is None:
         return _unread(code, "it names no event; ask as in “Did the board meet before the vote?”")
-    return Answerer(view, question).answer()
+    return answer(Inquiry(view, question))
 
 
 def _checked(text: str) -> str:
@@ -53,8 +54,7 @@ def context(view: Snapshot, text: str, language: str | None, max_words: int) -> 
     """The sentences that bear most on the question, in order of date, within `max_words`."""
     if max_words < 1:
         raise InputError(f"max_words is {max_words}; give 1 or more")
-    answer = ask(view, text, language)
-    scores = _relevance(view, text, answer)
+    scores = _relevance(view, text, ask(view, text, language))
     entries: list[tuple[StoredEvent, str]] = []
     ranked = sorted(scores.values(), key=lambda pair: (-pair[0], pair[1].ref))
     best = {(e.document, e.quote_start): e for _, e in reversed(ranked)}
@@ -70,9 +70,9 @@ def context(view: Snapshot, text: str, language: str | None, max_words: int) -> 
     return "\n".join(f"[{number}] {line}" for number, (_, line) in enumerate(entries, 1))
 
 
-def _relevance(view: Snapshot, text: str, answer: Answer) -> dict[str, tuple[float, StoredEvent]]:
+def _relevance(view: Snapshot, text: str, reply: Answer) -> dict[str, tuple[float, StoredEvent]]:
     """The answer's own events, then those that share the question's words, then their stories."""
-    language = (answer.query or {}).get("language", LANGUAGES[0])
+    language = (reply.query or {}).get("language", LANGUAGES[0])
     lexicon, phrasing = load_synonyms(language), load_phrasing(language)
     tables = (*phrasing.openers.values(), *phrasing.connectives.values(), phrasing.light_verbs)
     asking = {word for table in tables for phrase in table for word in plain_words(phrase)}
@@ -83,8 +83,8 @@ def _relevance(view: Snapshot, text: str, answer: Answer) -> dict[str, tuple[flo
         for form, lemma in lemmas.items()
         if lemma not in phrasing.active_auxiliaries | phrasing.passive_auxiliaries
     ][:_MOST_KEYWORDS]
-    cited = {found.event for found in answer.answers}
-    documents = list(dict.fromkeys(found.document for found in answer.answers))[:_MOST_KEYWORDS]
+    cited = {found.event for found in reply.answers}
+    documents = list(dict.fromkeys(found.document for found in reply.answers))[:_MOST_KEYWORDS]
     events = [StoredEvent.of(e, d) for d in map(view.document, documents) for e in d.events]
     for names, kin in keywords:
         events += view.search((), [names]).events if len(events) < 400 else []

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from math import inf
 
 from tempgraph import calendar
-from tempgraph.document import DOCUMENT_DATE, REAL
+from tempgraph.document import DOCUMENT_DATE, REAL, When
 from tempgraph.query.asking.matching import SURE, Mention, sought_lemmas
 from tempgraph.query.asking.question import DateLimit, Pattern
 from tempgraph.query.dates import inner_limits, outer_limits, position
@@ -96,33 +96,34 @@ def _find(view: Snapshot, pattern: Pattern, language: str, is_given: bool) -> Fi
     return finding
 
 
-def date_span(limit: DateLimit, event: StoredEvent) -> calendar.Interval | None:
-    """The date as it would be meant of this event: "in March" is March of the event's year."""
-    value, bound = limit.resolve(None), event.when.earliest or event.when.earliest_end
-    if value.startswith("XXXX-") and value[5:7].isdigit() and bound:
-        return calendar.interval(bound[:4] + value[4:])
-    return calendar.interval(value) or calendar.interval(limit.resolve(event.document_date))
-
-
-def date_holds(view: Snapshot, limit: DateLimit, group: EventGroup) -> bool | None:
-    """Whether the event stands so to the date. None if the text leaves that open."""
-    if (span := date_span(limit, group.main)) is None:
-        return None
-    (earliest, latest), (started, unended) = outer_limits(group.when), inner_limits(group.when)
-    started, unended = min(started, latest), max(unended, earliest)
-    start, end = {
+def window(limit: DateLimit, span: calendar.Interval) -> tuple[float, float]:
+    """The stretch of time that an event must touch to meet the limit."""
+    return {
         "before": (-inf, span.start),
         "after": (span.end, inf),
         "by": (-inf, span.end),
         "since": (span.start, inf),
     }.get(limit.relation, span[:2])
+
+
+def date_holds(view: Snapshot, limit: DateLimit, event: StoredEvent, when: When) -> bool | None:
+    """Whether the event stands so to the date. None if the text leaves that open.
+
+    "In March" is March of the event's own year, and "yesterday" counts from its document's date.
+    """
+    value, bound = limit.resolve(None), when.earliest or when.earliest_end
+    if value.startswith("XXXX-") and value[5:7].isdigit() and bound:
+        value = bound[:4] + value[4:]
+    span = calendar.interval(value) or calendar.interval(limit.resolve(event.document_date))
+    if span is None:
+        return None
+    (earliest, latest), (started, unended) = outer_limits(when), inner_limits(when)
+    start, end = window(limit, span)
     if latest <= start or earliest >= end:
         return False
-    if started <= end and unended >= start:
+    if min(started, latest) <= end and max(unended, earliest) >= start:
         return True
-    return (
-        _is_before_writing(view, group.main, span) or None if limit.relation == "before" else None
-    )
+    return (limit.relation == "before" and _is_before_writing(view, event, span)) or None
 
 
 def _is_before_writing(view: Snapshot, event: StoredEvent, span: calendar.Interval) -> bool:

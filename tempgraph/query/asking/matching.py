@@ -15,6 +15,7 @@ SURE = 0.6
 """A match below this lacks something that the question says, though nothing contradicts it."""
 
 _SYNONYM, _IMPLIED, _BY_POSITION, _ELSEWHERE, _LOOSE = 0.95, 0.9, 0.85, 0.85, 0.5
+_SUM = re.compile(r"^\W*[A-Z]{0,2}[$£€]|\b(euros|dollars|pounds|reais|dólares)$")
 _NEAR = 5
 _SHORTEST_COMPOUND_HEAD = 5
 
@@ -36,6 +37,9 @@ class Actor:
         self.words = self.own.union(plain_words(p.description or ""))
         head = p.text[max(p.head_start - p.start, 0) : p.head_end - p.start]
         self.heads = set(lexicon.content(head)).union(*(phrase_heads(t, language) for t in labels))
+        if _SUM.search(p.text):
+            self.heads |= load_phrasing(language).money
+            self.words |= load_phrasing(language).money
 
     def is_called(self, term: Term) -> bool:
         return any(
@@ -158,14 +162,36 @@ class Mention:
             return 1 if role == "patient" or len(roles) == 1 else _SYNONYM
         unaccusatives = load_grammar(self._language).unaccusatives
         is_lone = len(roles) == 1 and event.pos != "VERB"
+        if (
+            role == "patient"
+            and part != "patient"
+            and len(roles) == 1
+            and self._looks_active(actor)
+        ):
+            return _BY_POSITION
         if part != "subject":
             return _BY_POSITION * (is_lone and (part == "agent" or "patient" not in roles))
         undergoes = not unaccusatives.isdisjoint(pattern.predicates or [event.lemma])
         if role == "agent":
-            return not (undergoes and pattern.predicates and "patient" in roles)
+            things = (a for a in self.actors if a.participant.role == "patient")
+            is_measured = all(a.participant.text[:1] in "0123456789" for a in things)
+            return not (undergoes and pattern.predicates) or is_measured
         is_reflexive = not self._lexicon.table.clitics.isdisjoint(self.before[-1:] + self.after[:1])
         is_intransitive = len(roles) == 1 and (event.lemma in unaccusatives or is_reflexive)
         return (undergoes and bool(pattern.predicates)) or is_lone or is_intransitive
+
+    def _looks_active(self, actor: Actor) -> bool:
+        """Whether a subject stored as a patient has a verb with no sign of the passive."""
+        event, table = self.event, self._phrasing
+        return (
+            event.pos == "VERB"
+            and actor.participant.end <= event.start
+            and event.lemma not in load_grammar(self._language).unaccusatives
+            and event.tense == "PAST"
+            and event.quote.endswith(".")
+            and table.passive_forms.isdisjoint(self.before)
+            and self._lexicon.table.clitics.isdisjoint(self.before[-1:] + self.after[:1])
+        )
 
     def _core_fit(self, term: Term, taken: list[Actor], pattern: Pattern) -> float:
         called = [
@@ -213,6 +239,9 @@ class Mention:
             actor
             for actor in self.actors
             if actor.own and actor not in taken and actor.participant.role != "place"
+            if actor.participant.end > self.event.start
+            or term.part != "patient"
+            or not self._looks_active(actor)
             if part == "either" or self.takes(actor, term.part, pattern)
         ]
         heads = frozenset().union(*(term.forms[head] for head in term.heads))
@@ -235,6 +264,8 @@ class Mention:
             )
             has_doer = any(a.participant.role == "agent" for a in self.actors)
             reach = 2 if is_noun else 0 if is_passive or has_doer else _NEAR - 1
+            if any(self._is_relative(a) and self.takes(a, term.part, pattern) for a in self.actors):
+                reach = 2 * _NEAR - 2
             is_subject = reach and not heads.isdisjoint(self.before[-reach:])
             markers = load_grammar(self._language).agent_markers | self._phrasing.possessive_markers
             is_by = part == "agent" and is_noun and not markers.isdisjoint(self.after[:1])
@@ -243,6 +274,9 @@ class Mention:
             return _BY_POSITION
         is_open = not rivals or (part == "either" and self._in_scope(heads))
         return _LOOSE * (is_open and self._all_in_document(term.forms[head] for head in term.heads))
+
+    def _is_relative(self, actor: Actor) -> bool:
+        return actor.participant.text.lower() in self._phrasing.relatives
 
     def _other_fit(self, term: Term, taken: list[Actor], pattern: Pattern) -> float:
         is_mutual = not self._lexicon.table.symmetric.isdisjoint(pattern.predicates)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
+from tempgraph.extract.referents.entities import load_vocabulary
 from tempgraph.languages import Table, Words, load
 from tempgraph.query.lexicon import load_synonyms, plain_words
 
@@ -24,6 +25,10 @@ class Phrasing(Table):
     head_is_last: bool
     active_auxiliaries: Words
     passive_auxiliaries: Words
+    passive_forms: Words
+    gerund_ending: str
+    relatives: Words
+    money: Words
     light_verbs: Words
     lasting_verbs: Words
     starting_verbs: Words
@@ -107,6 +112,10 @@ def phrase_heads(text: str, language: str) -> frozenset[str]:
     """The plain words by which a noun phrase can be called: its head, and the name that it is."""
     phrasing, empty = load_phrasing(language), load_synonyms(language).table.empty_words
     core: list[tuple[str, bool]] = []
+    places = load_vocabulary(language).table.named_places
+    for noun, link, name in re.findall(r"(\w+) (\w+) ([A-ZÀ-Þ].*)", text)[:1]:
+        if noun.lower() in places and link in phrasing.possessive_markers:
+            return frozenset(plain_words(noun)) | phrase_heads(name, language)
     # What stands before a possessive is someone else.
     for word in re.findall(r"\w+", re.split(r"\w(?:['’]s|s['’])\s", text)[-1]):
         plain = "".join(plain_words(word))
@@ -115,7 +124,9 @@ def phrase_heads(text: str, language: str) -> frozenset[str]:
                 break
             core = []
         elif plain not in empty:
-            core.append((plain, not word.islower()))
+            core.append((plain, word[0].isupper() or word.isdigit()))
+    while core[1:] and core[-1][0][:1].isdigit() and not core[-1][1]:
+        core.pop()
     if not core:
         return frozenset()
     if not phrasing.head_is_last:
