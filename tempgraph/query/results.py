@@ -40,7 +40,7 @@ class Evidence(Struct, kw_only=True):
 
     def line(self) -> str:
         by = f", according to {self.source}" if self.source else ""
-        return f'[{self.status}{by}] "{self.quote}" ({self.event})'
+        return f'{self.status}{by}: "{self.quote}" ({self.event})'
 
 
 class Answer(Struct, kw_only=True):
@@ -55,4 +55,4 @@ class Answer(Struct, kw_only=True):
 
     def __str__(self) -> str:
         lines = [*(found.line() for found in self.answers), *self.explanation]
-        return "\n  ".join(map(one_line, [f"{self.verdict}: {self.text}", *lines]))
+        return "\n  ".join(map(one_line, [f"[{self.verdict}] {self.text}", *lines]))

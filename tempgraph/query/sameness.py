@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from tempgraph import calendar
 from tempgraph.document import REAL, Participant
-from tempgraph.query.dates import outer_limits
+from tempgraph.query.dates import inner_limits, outer_limits
 from tempgraph.query.lexicon import Lexicon, load_synonyms, plain_words
 from tempgraph.query.stored import StoredEvent
 
@@ -41,6 +41,7 @@ class Telling:
     def __init__(self, event: StoredEvent) -> None:
         self.event, self.lexicon = event, load_synonyms(event.language)
         self.start, self.end = outer_limits(event.when)
+        self.started, self.unended = inner_limits(event.when)
         self.is_real, self.is_unreal = event.status in REAL, event.status in UNREAL
         self.cast: dict[str, list[_Actor]] = {}
         for participant in event.participants:
@@ -131,7 +132,8 @@ def _are_two(x: _Actor, y: _Actor, is_one_document: bool) -> bool:
 
 
 def _dates_differ(a: Telling, b: Telling) -> bool:
-    return a.end <= b.start or b.end <= a.start
+    """Whether one is over, or has begun, before the other can have."""
+    return any(min(x.end, x.started) <= y.start or x.unended >= y.end for x, y in ((a, b), (b, a)))
 
 
 def disagreement(a: Telling, b: Telling) -> Disagreement | None:

@@ -7,11 +7,13 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Select, and_, exists, func, select
 
+from tempgraph.document import Event
 from tempgraph.query.loading import KEY, Key, load
 from tempgraph.query.stored import StoredEvent
 from tempgraph.reason.proofs import Reasoner
 from tempgraph.store import schema
 from tempgraph.store.database import Store
+from tempgraph.store.sources import Speakers
 
 MOST_MENTIONS = 100
 """How many mentions one search reads, so that its cost does not grow with the store."""
@@ -34,6 +36,21 @@ class Snapshot:
         self.connection, self.among = connection, among
         self.document = cache(lambda name: store.read(name, connection))
         self.reasoner = cache(lambda name: Reasoner(self.document(name)))
+        self._speakers = cache(lambda name: Speakers(self.document(name)))
+
+    def stored(self, event: Event, document: str) -> StoredEvent:
+        """An event of one of the documents, as a query would list it."""
+        stored = StoredEvent.of(event, self.document(document))
+        stored.told_by = [self._speakers(document).full_name(n, event) for n in stored.told_by]
+        return stored
+
+    def sentence(self, event: StoredEvent) -> list[StoredEvent]:
+        """All the events of the event's sentence."""
+        return [
+            self.stored(other, event.document)
+            for other in self.document(event.document).events
+            if 0 <= other.start - event.quote_start < len(event.quote)
+        ]
 
     def read(self, query: Select[Any], limit: int = MOST_MENTIONS) -> list[StoredEvent]:
         """The first events that a query for their keys finds."""

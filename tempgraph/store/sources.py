@@ -33,7 +33,10 @@ class Speakers:
         """Every source of the event but the author, as written and in full."""
         written = {name for source in event.sources for name in source.chain}
         written -= {AUTHOR, UNNAMED_SOURCE}
-        return written | {nearest_name(name, self._by_text[name], event) for name in written}
+        return written | {self.full_name(name, event) for name in written}
+
+    def full_name(self, name: str, event: Event) -> str:
+        return nearest_name(name, self._by_text.get(name, []), event)
 
 
 def nearest_name(name: str, namesakes: Sequence[Participant], event: Event) -> str:

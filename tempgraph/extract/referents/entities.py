@@ -36,6 +36,7 @@ class ReferentTable(Table):
     honorifics: Words
     impersonal_verbs: Words
     named_places: Words
+    bare_people: Words
     masculine: Words
     feminine: Words
     person_endings: Words
@@ -77,6 +78,7 @@ class Entity:
     kind: str | None = None
     gender: str | None = None
     plural: bool = False
+    was_object: bool = False
     salience: float = 0.0
     sentence: int = 0
 

@@ -29,7 +29,8 @@ _MAIN_SUBJECT, _OTHER = 1.0, 0.2
 _LEAD = 1.3
 """How many times as salient as its rival an antecedent must be."""
 _CORE = ("nsubj", "obj")
-_ECHO = 2
+_ECHO = 2.5
+"""The favour of an entity that last had the part which the pronoun has."""
 _REMEMBERED = 3
 """Sentences for which an entity stays in reach of a pronoun."""
 _NAMESAKES = 8
@@ -108,6 +109,7 @@ class _Reader:
                 self._restore_subject(word)
             if entity:
                 self.entities[word] = entity
+                entity.was_object = word.relation == "obj"
                 self._raise(entity, _weight(word))
         for word in speakers:
             if speaker := self._speaker(word, sentence):
@@ -203,6 +205,9 @@ class _Reader:
 
     def _of_its_kind(self, new: Entity, lemma: str) -> list[Entity]:
         """What "the company" or "the vessel" may stand for, though never called so."""
+        if lemma in self._table.bare_people:
+            people = (e for e in self._recent if e.kind == PERSON and not e.plural)
+            return [e for e in people if not _clash(e.gender, new.gender)]
         named = [e for e in self._named[lemma] if e.kind != PERSON]
         kind = self._vocabulary.general.get(lemma)
         if named or not kind:
@@ -234,8 +239,14 @@ class _Reader:
         above = head.head if head and head.relation in ("ccomp", "advcl", "conj") else None
         doer = subject(above, self._grammar) if above and word.relation == "nsubj" else None
         speaker = self.entities.get(doer) if doer else None
+        is_object = word.relation == "obj" and pronoun.kind != PERSON
         entity = self._leader(
-            (self._salience(e) * fit * (_ECHO if e is speaker else 1), e)
+            (
+                self._salience(e)
+                * fit
+                * (_ECHO if e is speaker or (is_object and e.was_object) else 1),
+                e,
+            )
             for e in self._recent
             if (fit := self._fit(pronoun, e)) and not self._binds(word, e)
         )

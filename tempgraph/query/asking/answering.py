@@ -146,7 +146,13 @@ def _count(
 ) -> Answer:
     counted = [group for group in groups if group.main.status == "happened"] or groups
     times = [max(details.times_told(finding.mentions[e.ref]) for e in g.mentions) for g in counted]
-    count = str(max(len(counted), *times))
+    dates = [
+        details.dates_told(inquiry.view.document(g.main.document), g.main)
+        if n < _MOST_DETAILED
+        else 1
+        for n, g in enumerate(counted)
+    ]
+    count = str(max(sum(dates), *times))
     if others := len(groups) - len(counted):
         inquiry.notes.append(f"{others} more are only reported, and are not counted")
     words = count if finding.is_complete else inquiry.sentences["at_least"].format(count=count)

@@ -107,12 +107,7 @@ def _relevance(view: Snapshot, text: str, reply: Answer) -> dict[str, tuple[floa
 
 def _entry(view: Snapshot, event: StoredEvent) -> str:
     """A sentence with its date and citation, and the status of each event in it."""
-    document = view.document(event.document)
-    told = [
-        StoredEvent.of(other, document) if other.id != event.id else event
-        for other in document.events
-        if 0 <= other.start - event.quote_start < len(event.quote)
-    ]
+    told = view.sentence(event)
     marks = []
     for (status, source), alike in groupby(told, key=lambda e: (e.status, e.source())):
         by = f" according to {one_line(source)}" if source else ""

@@ -7,7 +7,7 @@ from tempgraph import calendar
 from tempgraph.document import Document, Participant, Time, When
 from tempgraph.query.asking.matching import Mention
 from tempgraph.query.asking.question import Pattern, load_phrasing
-from tempgraph.query.dates import period_value
+from tempgraph.query.dates import inner_limits, period_value
 from tempgraph.query.lexicon import load_synonyms, plain_words
 from tempgraph.query.stored import StoredEvent
 from tempgraph.query.wording import clause, mid_sentence, one_line, shorten
@@ -59,10 +59,21 @@ def duration_of(document: Document, mention: Mention, when: When) -> str | None:
     near = [time for time in document.times if start <= time.start < end and not time.offset]
     if stated := [time.value for time in (*linked, *near) if time.type == "DURATION"]:
         return stated[0]
-    if when.earliest and when.latest_start and when.earliest_end and when.latest:
-        begun = When(earliest=when.earliest, latest=when.latest_start)
-        return gap(begun, When(earliest=when.earliest_end, latest=when.latest))
-    return None
+    begun = When(earliest=when.earliest, latest=when.latest_start)
+    if length := gap(begun, When(earliest=when.earliest_end, latest=when.latest)):
+        return length
+    # "Closed from 2 May to 16 May".
+    spans = [span for time in near if (span := calendar.interval(time.value))]
+    if len(spans) != 2 or load_phrasing(event.language).date_markers["since"].isdisjoint(
+        mention.after
+    ):
+        return None
+    return gap(
+        *(
+            When(earliest=calendar.lower_bound(s.start), latest=calendar.upper_bound(s.end))
+            for s in spans
+        )
+    )
 
 
 def gap(first: When, second: When) -> str | None:
@@ -96,6 +107,14 @@ def times_told(mention: Mention) -> int:
         return 1
     words = f" {' '.join(plain_words(event.quote[slice(*mention.scope)]))} "
     return next((count for phrase, count in multiples.items() if f" {phrase} " in words), 1)
+
+
+def dates_told(document: Document, event: StoredEvent) -> int:
+    """How many separate dates the mention has: "met on 9 April and on 14 May"."""
+    started, unended = inner_limits(event.when)
+    if started > unended or event.when.earliest or event.event_class == "STATE":
+        return 1
+    return max(1, len({t.value for t in _linked_times(document, event.id) if t.type == "DATE"}))
 
 
 def full_name(participant: Participant, language: str) -> str:

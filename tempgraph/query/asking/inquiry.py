@@ -52,7 +52,11 @@ class Inquiry:
         if valued:
             first = valued[0][1]
             source = first.source() if first.told_by not in ([], [UNNAMED_SOURCE]) else None
-            defaults = {"event": clause(first), "when": describe(first.when)}
+            defaults = {
+                "event": clause(first),
+                "when": describe(first.when),
+                "quote": one_line(first.quote),
+            }
             parts = {"source": source or self.sentences["unnamed"], **defaults, **parts}
         sureness = self.confidence * valued[0][1].confidence if valued else 0
         text = self.sentences[sentence].format(**parts)

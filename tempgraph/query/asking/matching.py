@@ -16,6 +16,9 @@ SURE = 0.6
 
 _SYNONYM, _IMPLIED, _BY_POSITION, _ELSEWHERE, _LOOSE = 0.95, 0.9, 0.85, 0.85, 0.5
 _SUM = re.compile(r"^\W*[A-Z]{0,2}[$£€]|\b(euros|dollars|pounds|reais|dólares)$")
+_UNDERSTOOD = 0.7
+_RECALL = 150
+"""Characters for which an object stays in mind."""
 _NEAR = 5
 _SHORTEST_COMPOUND_HEAD = 5
 
@@ -67,13 +70,7 @@ class Mention:
     @cached_property
     def neighbours(self) -> list[StoredEvent]:
         """The other events of the sentence."""
-        event, document = self.event, self._view.document(self.event.document)
-        return [
-            StoredEvent.of(other, document)
-            for other in document.events
-            if 0 <= other.start - event.quote_start < len(event.quote)
-            and other.start != event.start
-        ]
+        return [e for e in self._view.sentence(self.event) if e.start != self.event.start]
 
     @cached_property
     def scope(self) -> tuple[int, int]:
@@ -187,7 +184,7 @@ class Mention:
             event.pos == "VERB"
             and actor.participant.end <= event.start
             and event.lemma not in load_grammar(self._language).unaccusatives
-            and event.tense == "PAST"
+            and event.tense in ("PAST", "PASTPART")
             and event.quote.endswith(".")
             and table.passive_forms.isdisjoint(self.before)
             and self._lexicon.table.clitics.isdisjoint(self.before[-1:] + self.after[:1])
@@ -272,8 +269,22 @@ class Mention:
             is_near = bool(is_object or is_subject or (is_by and not heads.isdisjoint(content[:3])))
         if is_near and all(map(self._in_scope, term.forms.values())):
             return _BY_POSITION
+        if term.part == "patient" and not rivals and not is_inside and self._is_understood(heads):
+            return _UNDERSTOOD
         is_open = not rivals or (part == "either" and self._in_scope(heads))
         return _LOOSE * (is_open and self._all_in_document(term.forms[head] for head in term.heads))
+
+    def _is_understood(self, heads: frozenset[str]) -> bool:
+        """Whether an object left out, or put as "it", is the one before: "but refused to pay"."""
+        document = self._view.document(self.event.document)
+        earlier = [e for e in document.events if 0 < self.event.start - e.start < _RECALL]
+        objects = [p for e in earlier for p in e.participants if p.role == "patient"]
+        has_pronoun = any(a.participant.role == "patient" for a in self.actors)
+        return any(
+            not heads.isdisjoint(Actor(p, self._language).heads)
+            for p in objects[-2:]
+            if has_pronoun or p.start >= self.event.quote_start
+        )
 
     def _is_relative(self, actor: Actor) -> bool:
         return actor.participant.text.lower() in self._phrasing.relatives

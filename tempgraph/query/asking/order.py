@@ -1,15 +1,17 @@
 """Whether one real event came before, after or during another."""
 
+import re
 from itertools import product
 from typing import NamedTuple
 
 from sqlalchemy import select
 
 from tempgraph.document import REAL
+from tempgraph.extract.times.chart import key, load_time_grammar
 from tempgraph.query.asking.finding import Finding
 from tempgraph.query.dates import inner_limits, is_placed, outer_limits
 from tempgraph.query.groups import EventGroup
-from tempgraph.query.loading import KEY
+from tempgraph.query.loading import KEY, openings
 from tempgraph.query.periods import dated
 from tempgraph.query.relations import bridged, by_dates, direct, surest
 from tempgraph.query.results import Relation
@@ -20,7 +22,7 @@ from tempgraph.store import schema
 
 _LEAST_CONFIDENCE = 0.4
 _MOST_PAIRS = 6
-_NEAREST = 12
+_NEAREST = 40
 _INSIDE = ("IS_INCLUDED", "INCLUDES", "ENDS", "ENDED_BY")
 _WANTED = {"before": "STARTS_BEFORE", "after": "STARTS_AFTER", "during": "OVERLAP"}
 
@@ -76,14 +78,17 @@ def _order(view: Snapshot, a: EventGroup, b: EventGroup) -> Relation | None:
 
 
 def around(view: Snapshot, anchor: EventGroup, asked: str) -> list[StoredEvent]:
-    """What came before, after or during the event: in its documents, then nearest in date."""
+    """What came before, after or during the event: in its documents, then nearest in date.
+
+    Another document counts only if it shares a name with the event's own.
+    """
     found, own = [], {mention.ref for mention in anchor.mentions}
     for mention in list({m.document: m for m in reversed(anchor.mentions)}.values())[-3:]:
         document, reasoner = view.document(mention.document), view.reasoner(mention.document)
         closure = reasoner.closure()
         for event in sorted(document.events, key=lambda e: abs(e.start - mention.start)):
             if event.status in REAL and holds(asked, closure.relation(event.id, mention.id)):
-                found.append(StoredEvent.of(event, document))
+                found.append(view.stored(event, document.id))
     if is_placed(anchor.when):
         column = schema.events.c.earliest_end_at
         earliest, latest = outer_limits(anchor.when)
@@ -94,5 +99,13 @@ def around(view: Snapshot, anchor: EventGroup, asked: str) -> list[StoredEvent]:
             side.get(asked, column >= started),
             (schema.events.c.status + "").in_(REAL),
         )
-        found += view.read(query.order_by(column.desc() if asked == "before" else column), _NEAREST)
+        near = view.read(query.order_by(column.desc() if asked == "before" else column), _NEAREST)
+        texts = openings(view.connection, {event.document for event in (anchor.main, *near)})
+        names = {name: _names(text, anchor.main.language) for name, text in texts.items()}
+        found += [e for e in near if names[e.document] & names[anchor.main.document]]
     return list({event.ref: event for event in found if event.ref not in own}.values())
+
+
+def _names(text: str, language: str) -> set[str]:
+    found = re.findall(r"(?<=[\w,] )[A-ZÀ-Þ]\w+|\b[A-Z]{3,}\b", text)
+    return {key(name) for name in found}.difference(load_time_grammar(language).known)
