@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Connection, Select, and_, exists, func, select
 
 from tempgraph.document import Event
+from tempgraph.query.lexicon import plain_words
 from tempgraph.query.loading import KEY, Key, load
 from tempgraph.query.stored import StoredEvent
 from tempgraph.reason.proofs import Reasoner
@@ -36,7 +37,12 @@ class Snapshot:
         self.connection, self.among = connection, among
         self.document = cache(lambda name: store.read(name, connection))
         self.reasoner = cache(lambda name: Reasoner(self.document(name)))
+        self.words = cache(self._words)
         self._speakers = cache(lambda name: Speakers(self.document(name)))
+
+    def _words(self, document: str) -> frozenset[str]:
+        query = select(schema.documents.c.text).where(schema.documents.c.id == document)
+        return frozenset(plain_words(self.connection.execute(query).scalar_one()))
 
     def stored(self, event: Event, document: str) -> StoredEvent:
         """An event of one of the documents, as a query would list it."""

@@ -236,7 +236,7 @@ class _Reader:
             if is_empty or head.lemma in self._table.impersonal_verbs:
                 return None
         # "Acme said it", "Paul left after he voted".
-        above = head.head if head and head.relation in ("ccomp", "advcl", "conj") else None
+        above = head.head if head and head.relation in ("ccomp", "advcl") else None
         doer = subject(above, self._grammar) if above and word.relation == "nsubj" else None
         speaker = self.entities.get(doer) if doer else None
         is_object = word.relation == "obj" and pronoun.kind != PERSON

@@ -8,7 +8,7 @@ from tempgraph.query.asking.comparing import choice, limit_by_events
 from tempgraph.query.asking.finding import Finding, date_holds
 from tempgraph.query.asking.happenings import happenings
 from tempgraph.query.asking.inquiry import Inquiry, Valued
-from tempgraph.query.asking.matching import Mention
+from tempgraph.query.asking.mention import Mention
 from tempgraph.query.asking.question import Pattern
 from tempgraph.query.dates import is_placed
 from tempgraph.query.groups import PRECEDENCE, EventGroup

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from tempgraph import calendar
 from tempgraph.document import Document, Participant, Time, When
-from tempgraph.query.asking.matching import Mention
+from tempgraph.query.asking.matching import Match
+from tempgraph.query.asking.mention import Mention
 from tempgraph.query.asking.question import Pattern, load_phrasing
 from tempgraph.query.dates import inner_limits, period_value
 from tempgraph.query.lexicon import load_synonyms, plain_words
@@ -133,11 +134,12 @@ def participants_of(document: Document, mention: Mention, pattern: Pattern) -> l
         if found := phrases_after(document, mention, [pattern.wanted_marker or ""]):
             return found
         part = "either" if is_mutual else "patient"
+    match = Match(mention, pattern)
     named = [term for term in pattern.terms if term.part != pattern.wanted]
     found = [
         full_name(actor.participant, event.language)
         for actor in mention.actors
-        if part and actor.participant.role != "place" and mention.takes(actor, part, pattern)
+        if part and actor.participant.role != "place" and match.takes(actor, part)
         if not any(map(actor.is_called, named))
     ]
     if found or part != "patient":
@@ -169,7 +171,7 @@ def _marked(mention: Mention, markers: Iterable[str]) -> Iterator[tuple[int, str
     event = mention.event
     choices = "|".join(map(re.escape, sorted(markers, key=len, reverse=True)))
     pattern = re.compile(rf"\b(?:{choices})\s+".replace(r"\ ", r"\s+"), re.IGNORECASE)
-    end = mention.scope[1]
+    end = mention.stretch(mention.phrasing.conjunctions)[1]
     for match in pattern.finditer(event.quote, event.end - event.quote_start, end):
         yield event.quote_start + match.end(), event.quote[match.end() : end].rstrip(' .,!?"”»')
 

@@ -5,7 +5,8 @@ from math import inf
 
 from tempgraph import calendar
 from tempgraph.document import DOCUMENT_DATE, REAL, When
-from tempgraph.query.asking.matching import SURE, Mention, sought_lemmas
+from tempgraph.query.asking.matching import SURE, Match, sought_lemmas
+from tempgraph.query.asking.mention import Mention
 from tempgraph.query.asking.question import DateLimit, Pattern
 from tempgraph.query.dates import inner_limits, outer_limits, position
 from tempgraph.query.groups import PRECEDENCE, EventGroup, group_answers
@@ -73,13 +74,12 @@ def _find(view: Snapshot, pattern: Pattern, language: str, is_given: bool) -> Fi
     names = [term.forms[head] for term in pattern.terms for head in sorted(term.heads)]
     found = view.search(sought_lemmas(pattern, language), names[:_MOST_NAMES])
     mentions = (Mention(event, view) for event in found.events if event.language == language)
-    scored = [(mention.fit(pattern), mention) for mention in mentions]
+    scored = sorted((Match(mention, pattern) for mention in mentions), key=lambda m: -m.score)
     finding = Finding(pattern, is_complete=found.is_complete)
-    best = max((fit for fit, _ in scored), default=0)
-    least = SURE if best >= SURE or not is_given else best * _TIER
-    if is_given and best >= SURE:
-        least = max(SURE, best * _TIER)
-    kept = [mention for fit, mention in scored if fit and fit >= least]
+    best = scored[0].score if scored else 0
+    least = max(best * _TIER, SURE * (best >= SURE)) if is_given else SURE
+    kept = [match.mention for match in scored if match.score and match.score >= least]
+    kept.sort(key=lambda mention: (mention.event.document, mention.event.start))
     if not pattern.predicates and pattern.is_nominal:
         # "The fire" is dated by what it is first said to do.
         kept = [m for m in kept if m.event.status in REAL and m.event.event_class != "REPORTING"][
@@ -88,11 +88,11 @@ def _find(view: Snapshot, pattern: Pattern, language: str, is_given: bool) -> Fi
     if kept:
         finding.fit, finding.mentions = best, {mention.event.ref: mention for mention in kept}
         finding.groups = group_answers([mention.event for mention in kept])
-    for fit, mention in sorted(scored, key=lambda pair: -pair[0]) if not kept else ():
-        if mention.is_swapped and pattern.predicates:
-            finding.near.append(("the parts are the other way round in", mention.event))
-        elif fit:
-            finding.near.append(("not all that is asked is said in", mention.event))
+    for match in scored if not kept else ():
+        if match.is_swapped and pattern.predicates:
+            finding.near.append(("the parts are the other way round in", match.mention.event))
+        elif match.score:
+            finding.near.append(("not all that is asked is said in", match.mention.event))
     return finding
 
 

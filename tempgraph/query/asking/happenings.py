@@ -8,7 +8,8 @@ from tempgraph import calendar
 from tempgraph.document import REAL
 from tempgraph.query.asking.finding import Finding, date_holds, window
 from tempgraph.query.asking.inquiry import MOST_ANSWERS, Inquiry, Valued
-from tempgraph.query.asking.matching import SURE, Mention
+from tempgraph.query.asking.matching import SURE, Match
+from tempgraph.query.asking.mention import Mention
 from tempgraph.query.asking.order import around
 from tempgraph.query.asking.question import Pattern
 from tempgraph.query.dates import is_placed, position
@@ -42,7 +43,7 @@ def happenings(inquiry: Inquiry) -> Answer:
     fitting = [
         event
         for event in events
-        if event.status in REAL and Mention(event, inquiry.view).fit(pattern) >= SURE
+        if event.status in REAL and Match(Mention(event, inquiry.view), pattern).score >= SURE
     ]
     texts = openings(inquiry.view.connection, {event.document for event in fitting})
     places = {event.ref: place for place, event in enumerate(fitting)}

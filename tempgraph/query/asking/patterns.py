@@ -52,9 +52,10 @@ class PatternReader:
             key=lambda w: (w.relation == "acl", len(list(w.ancestors())), w.index),
         )
         has_auxiliary = has_do or any(word.tag == "AUX" for word in words)
-        is_modifier = (
-            verbs and verbs[0] is not words[0] and verbs[0].markers() and not has_auxiliary
-        )
+        marked = [v for v in verbs if any(mark in words[1:] for mark in v.dependents("mark"))]
+        # "The vote to strike" and "did they vote to strike" are not about a strike.
+        is_modifier = verbs[:1] == marked[:1] and not has_auxiliary
+        verbs = [verb for verb in verbs if verb not in marked or not has_do]
         if not (has_do or gap) and (not verbs or verbs[0].relation == "acl" or is_modifier):
             yield from self._nominals(words)
         for verb in verbs[:2]:

@@ -41,6 +41,7 @@ class Phrasing(Table):
     place_markers: Words
     quantities: Words
     conjunctions: Words
+    subordinators: Words
     cause_markers: Words
     purpose_markers: Words
     weak_cause_markers: Words
