@@ -192,9 +192,13 @@ class Events(Sequence[StoredEvent]):
     def _counts(self, by: str, status: Condition) -> Counter[str]:
         column = COUNTABLE[by].label("value")
         source = _events.join(_documents) if by in ("document", "language") else _events
-        query = select(column, func.count()).select_from(source).where(*self._matching, status)
+        values = (
+            select(column).select_from(source).where(*self._matching, status).subquery().c.value
+        )
         with self._store.transaction() as connection:
-            rows = connection.execute(query.group_by(column).order_by(column))
+            rows = connection.execute(
+                select(values, func.count()).group_by(values).order_by(values)
+            )
             return Counter({row[0]: row[1] for row in rows})
 
     def _keys(self, limit: int | None = None) -> list[Key]:
