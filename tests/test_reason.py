@@ -193,6 +193,17 @@ def test_closure_refuses_a_document_past_its_limit():
             ("2020-02-06", "2020-02-06"),
         ),
         ("She was born on 6 May 1950 and won a scholarship.", "win", (None, None)),
+        (
+            "Two days after the board met on 3 March 2021, he resigned.",
+            "resign",
+            ("2021-03-05", "2021-03-05"),
+        ),
+        (
+            "It sank three hours after it hit the reef on 4 May 2021.",
+            "sink",
+            ("2021-05-04", "2021-05-05"),
+        ),
+        ("In 2020 the town flooded after the dam burst.", "burst", (None, "2020-12-31")),
         ("The pump failed. Nine days later the cellar flooded.", "flood", (None, None)),
     ],
 )

@@ -137,6 +137,10 @@ class Dating:
 
     def _governor(self, head: Word, marker: str, marker_words: list[Word]) -> Word | None:
         word = head.head.head if head.head is not None and head.head in marker_words else head.head
+        if word and word.relation in ("mark", "case"):
+            word = word.head
+        if word and self._counts_from(head, word):
+            return word.head.head if word.head and word.head.tag == "ADV" else word.head
         if word and ";" in self._text[word.end : head.start]:
             # A time after a semicolon opens the next clause.
             return next(
@@ -152,6 +156,12 @@ class Dating:
         while word and word not in self._events and word.relation in ("obj", "obl", "nmod"):
             word = word.head
         return word
+
+    def _counts_from(self, head: Word, word: Word) -> bool:
+        """Whether the word is "the vote" of "nine days after the vote", with the days under it."""
+        marker, words = self._marker(word) or ("", [head])
+        is_offset = self._times[head].offset is not None and head.index < words[0].index
+        return is_offset and self._relations.get(marker) in ("BEFORE", "AFTER")
 
     def _relation(
         self, head: Word, first: Word, marker: str, time: Time

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from tempgraph.document import CARRIERS, MODEL_ORIGIN, Event, Link, Time
+from tempgraph.document import CARRIERS, DOCUMENT_DATE, MODEL_ORIGIN, Event, Link, Time
 from tempgraph.extract.model import Scores
 from tempgraph.extract.ordering import Pair, Pairs
 
@@ -27,6 +27,13 @@ def guessed_links(
     """The sure rules' TLINKs, and the scorer's for the pairs that those leave open."""
     links = [link for link in ruled if link.kind == "TLINK" and link.confidence >= LEAST_RULE]
     settled = {frozenset((link.source, link.target)): link.relation for link in links}
+    # "Flooded in 2020, after the dam burst" does not say when it burst.
+    ordered = {
+        name
+        for link in links
+        if link.origin.startswith("rule:") and link.target != DOCUMENT_DATE
+        for name in (link.source, link.target)
+    }
     features = pairs.features(near, verdicts)
     starts, relations, linked = pairs.chances(features, "start", "timeml", "linked")
     is_likely = (linked[:, 1] >= _LEAST_LINKED) & (relations.max(1) >= _LEAST_RELATION)
@@ -35,7 +42,12 @@ def guessed_links(
         (ids,), (first, second) = pairs.ids([near[row]]), map(pairs.nodes.__getitem__, near[row])
         is_open = settled.get(frozenset(ids), "STARTS").startswith("STARTS")
         if is_open and _may_link(
-            first, second, relation, may_date=verdicts[row] == 0 and pairs.share_sentence(near[row])
+            first,
+            second,
+            relation,
+            may_date=verdicts[row] == 0
+            and ordered.isdisjoint(ids)
+            and pairs.share_sentence(near[row]),
         ):
             settled[frozenset(ids)] = relation
             links.append(_link(*ids, relation, float(relations[row].max())))
@@ -67,7 +79,6 @@ def _may_link(first: Event | Time, second: Event | Time, relation: str, may_date
     if first is second:
         return relation in _TO_THE_DATE
     times = [node for node in (first, second) if isinstance(node, Time)]
-    # In "resigned after the mill closed in 2019", the rules say all that the text does of 2019.
     is_datable = all(time.type in ("DATE", "TIME") and may_date for time in times)
     return relation in _BETWEEN_EVENTS and is_datable
 
