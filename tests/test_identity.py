@@ -72,6 +72,7 @@ def test_synonyms(language, word, same, other):
         ("Paul Devane spoke on Monday. Devane resigned.", "resign", "Paul Devane"),
         ("Paul Devane met Mary Devane. Devane resigned.", "resign", None),
         ("The court fined Norvik Foods. The company appealed.", "appeal", "Norvik Foods"),
+        ("Ann Lee and Tom Ward met. They resigned.", "resign", "Ann Lee and Tom Ward"),
         ("The mill closed. She resigned.", "resign", None),
         ("A ministra Helena Varela falou ontem. Ela renunciou.", "renunciar", "Helena Varela"),
     ],

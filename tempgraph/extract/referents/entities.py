@@ -92,7 +92,7 @@ class Entity:
         self.kind, self.gender = self.kind or other.kind, self.gender or other.gender
 
     def full_name(self, text: str) -> str:
-        start, end = self.name_span if self.name else phrase_span(self.head)
+        start, end = self.name_span if any(self.name_span) else phrase_span(self.head)
         ends = [c.start for c in self.head.dependents("case") if c.index > self.head.index]
         return " ".join(text[start : min([end, *ends])].split())
 
@@ -130,7 +130,11 @@ def read_entity(head: Word, vocabulary: Vocabulary) -> Entity:
     entity = Entity(head)
     beside = _apposition(head)
     for word in (head, beside) if beside else (head,):
-        is_name = word.tag == "PROPN" and not word.form.islower()
+        # A headline's "Company" is no name.
+        is_common = word.form.lower() in vocabulary.general and not word.dependent(
+            "flat", "compound"
+        )
+        is_name = word.tag == "PROPN" and not word.form.islower() and not is_common
         (_add_name if is_name else _add_noun)(entity, word, vocabulary)
     if head.lemma in vocabulary.table.named_places and not entity.name:
         place = head.dependent("nmod")
@@ -144,6 +148,12 @@ def read_entity(head: Word, vocabulary: Vocabulary) -> Entity:
         is_sure = article or head.tag == "NOUN"
         entity.gender = (article or head).features.get("Gender") if is_sure else entity.gender
     return entity
+
+
+def conjoined(head: Word) -> Entity:
+    """What "they" can stand for after "Paul and Mary"."""
+    span = phrase_span(head)[0], phrase_span(head.dependents("conj")[-1])[1]
+    return Entity(head, name_span=span, plural=True)
 
 
 def _add_noun(entity: Entity, noun: Word, vocabulary: Vocabulary) -> None:

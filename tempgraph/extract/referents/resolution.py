@@ -17,6 +17,7 @@ from tempgraph.extract.referents.entities import (
     PERSON,
     Entity,
     Pronoun,
+    conjoined,
     is_mention,
     load_vocabulary,
     read_entity,
@@ -26,7 +27,7 @@ from tempgraph.tree import Sentence, Word
 
 _WEIGHTS = {"nsubj": 0.8, "obj": 0.45, "iobj": 0.45, "obl": 0.25}
 _MAIN_SUBJECT, _OTHER = 1.0, 0.2
-_LEAD = 1.3
+_LEAD = 1.35
 """How many times as salient as its rival an antecedent must be."""
 _CORE = ("nsubj", "obj")
 _ECHO = 2.5
@@ -111,6 +112,8 @@ class _Reader:
                 self.entities[word] = entity
                 entity.was_object = word.relation == "obj"
                 self._raise(entity, _weight(word))
+                if tag != "PRON" and word.dependent("conj") and not entity.plural:
+                    self._raise(conjoined(word), 2 * _weight(word))
         for word in speakers:
             if speaker := self._speaker(word, sentence):
                 self.entities[word] = speaker
@@ -223,9 +226,16 @@ class _Reader:
         return [
             e
             for e in self._recent
-            if e.name and (e.kind in suited or (e.kind is None and e.head.relation in _CORE))
-            if e.kind or not e.is_listlike or self._table.has_gender
+            if e.name and (e.kind in suited or (e.kind is None and self._may_be_firm(e)))
         ]
+
+    def _may_be_firm(self, entity: Entity) -> bool:
+        """Where people's names go bare, a firm's has an article: "a Ferrovouga"."""
+        head = entity.head
+        if self._table.has_gender:
+            is_place = not self._grammar.place_markers.isdisjoint(head.markers())
+            return head.dependent("det") is not None and not is_place
+        return head.relation in _CORE and not entity.is_listlike
 
     def _pronoun(self, word: Word, pronoun: Pronoun) -> Entity | None:
         head = word.head
@@ -236,7 +246,8 @@ class _Reader:
             if is_empty or head.lemma in self._table.impersonal_verbs:
                 return None
         # "Acme said it", "Paul left after he voted".
-        above = head.head if head and head.relation in ("ccomp", "advcl") else None
+        echoing = ("ccomp", "advcl") if pronoun.kind != "thing" else ("ccomp",)
+        above = head.head if head and head.relation in echoing else None
         doer = subject(above, self._grammar) if above and word.relation == "nsubj" else None
         speaker = self.entities.get(doer) if doer else None
         is_object = word.relation == "obj" and pronoun.kind != PERSON
@@ -261,6 +272,7 @@ class _Reader:
         if pronoun.plural and not entity.plural and not self._table.has_gender:
             # "Acme said they would".
             is_body = entity.kind in ORGANISATIONS or (may_be and not entity.is_listlike)
+            is_body = is_body and entity.head.dependent("conj") is None
             return is_body and entity.sentence == self._sentence and entity.salience > 0.7
         if pronoun.plural != entity.plural or _clash(pronoun.gender, entity.gender):
             return 0

@@ -13,7 +13,7 @@ from tempgraph.query.asking.question import Pattern
 from tempgraph.query.dates import is_placed
 from tempgraph.query.groups import PRECEDENCE, EventGroup
 from tempgraph.query.results import Answer, Verdict
-from tempgraph.query.sameness import UNREAL
+from tempgraph.query.sameness import UNREAL, Telling
 
 _MOST_DETAILED = 8
 
@@ -45,6 +45,12 @@ def _answer_from(inquiry: Inquiry, finding: Finding) -> Answer:
         return refusal
     if question.relation and (refusal := limit_by_events(inquiry, finding)):
         return refusal
+    if finding.pattern.times > 1 and (groups := finding.real()):
+        is_repeat = any(Telling(group.main).is_repeat for group in groups)
+        if (
+            count := max(_occurrences(inquiry, finding, groups), 1 + is_repeat)
+        ) < finding.pattern.times:
+            return inquiry.reply("unknown", "fewer", [(None, g.main) for g in groups], count=count)
     if question.kind == "whether":
         return inquiry.status(finding, of_date=has_dates)
     return _detail(inquiry, finding)
@@ -145,15 +151,15 @@ def _count(
     inquiry: Inquiry, finding: Finding, groups: list[EventGroup], verdict: Verdict
 ) -> Answer:
     counted = [group for group in groups if group.main.status == "happened"] or groups
-    times = [max(details.times_told(finding.mentions[e.ref]) for e in g.mentions) for g in counted]
-    dates = [
-        details.dates_told(inquiry.view.document(g.main.document), g.main)
-        if n < _MOST_DETAILED
-        else 1
-        for n, g in enumerate(counted)
-    ]
-    count = str(max(sum(dates), *times))
+    count = str(_occurrences(inquiry, finding, counted))
     if others := len(groups) - len(counted):
         inquiry.notes.append(f"{others} more are only reported, and are not counted")
     words = count if finding.is_complete else inquiry.sentences["at_least"].format(count=count)
     return inquiry.reply(verdict, "values", [(count, g.main) for g in counted], values=words)
+
+
+def _occurrences(inquiry: Inquiry, finding: Finding, groups: list[EventGroup]) -> int:
+    """Each group's dates, summed, unless the text gives a greater total: "met three times"."""
+    stated = (details.times_told(finding.mentions[e.ref]) for g in groups for e in g.mentions)
+    dates = (details.dates_told(inquiry.view, group.main) for group in groups)
+    return max(sum(dates), *stated)

@@ -10,6 +10,7 @@ from tempgraph.query.asking.mention import Mention
 from tempgraph.query.asking.question import Pattern, load_phrasing
 from tempgraph.query.dates import inner_limits, period_value
 from tempgraph.query.lexicon import load_synonyms, plain_words
+from tempgraph.query.snapshot import Snapshot
 from tempgraph.query.stored import StoredEvent
 from tempgraph.query.wording import clause, mid_sentence, one_line, shorten
 
@@ -103,19 +104,23 @@ def gap(first: When, second: When) -> str | None:
 
 def times_told(mention: Mention) -> int:
     """How many occurrences the mention stands for: "won twice"."""
-    event, multiples = mention.event, load_phrasing(mention.event.language).multiples
-    if not any(phrase in " ".join(plain_words(event.quote)) for phrase in multiples):
-        return 1
-    words = f" {' '.join(plain_words(event.quote[slice(*mention.scope)]))} "
-    return next((count for phrase, count in multiples.items() if f" {phrase} " in words), 1)
+
+    def told_in(text: str) -> int:
+        words = f" {' '.join(plain_words(text))} "
+        counts = enumerate(mention.phrasing.multiples, 2)
+        return next((n for n, phrases in counts if any(f" {p} " in words for p in phrases)), 1)
+
+    quote = mention.event.quote
+    return told_in(quote[slice(*mention.scope)]) if told_in(quote) > 1 else 1
 
 
-def dates_told(document: Document, event: StoredEvent) -> int:
+def dates_told(view: Snapshot, event: StoredEvent) -> int:
     """How many separate dates the mention has: "met on 9 April and on 14 May"."""
     started, unended = inner_limits(event.when)
     if started > unended or event.when.earliest or event.event_class == "STATE":
         return 1
-    return max(1, len({t.value for t in _linked_times(document, event.id) if t.type == "DATE"}))
+    times = _linked_times(view.document(event.document), event.id)
+    return max(1, len({time.value for time in times if time.type == "DATE"}))
 
 
 def full_name(participant: Participant, language: str) -> str:
@@ -194,8 +199,14 @@ def reasons_for(document: Document, mention: Mention) -> list[str]:
         tuple(f"{marker} " for marker in phrasing.cause_markers | phrasing.purpose_markers)
     )
     linked = [clause(StoredEvent.of(e, document)) for e in document.events if e.id in causes]
-    weak = [
-        text for start, text in _marked(mention, phrasing.weak_cause_markers) if start not in dated
-    ]
-    found = stated[:1] or purposes[:1] or [opening] * is_fronted or linked or weak[:1]
+    # The marker stays, since it does not say outright that this is the reason.
+    weak = sorted(
+        (start, f"{marker} {text}")
+        for marker in phrasing.weak_cause_markers
+        for start, text in _marked(mention, [marker])
+        if start not in dated
+    )
+    found = (
+        stated[:1] or purposes[:1] or [opening] * is_fronted or linked or [t for _, t in weak[:1]]
+    )
     return [shorten(one_line(reason), _LONGEST_REASON) for reason in found]

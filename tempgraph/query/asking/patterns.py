@@ -158,7 +158,7 @@ class PatternReader:
             if gap.marker:
                 pattern.wanted = self._marked_part(gap.marker, is_passive)
             parts.append((Chunk(None, list(gap.noun)), pattern.wanted))
-        pattern.terms = self._terms.terms(parts)
+        pattern.terms = self._terms.terms(parts) + self._terms.manners(before + after)
         return pattern
 
     def _is_passive(self, before: Sequence[Word], verb: Word) -> bool:

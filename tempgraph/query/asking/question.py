@@ -22,6 +22,9 @@ class Phrasing(Table):
 
     preambles: Words
     fillers: Words
+    tags: Words
+    manner_ending: str
+    idle_adverbs: Words
     head_is_last: bool
     active_auxiliaries: Words
     passive_auxiliaries: Words
@@ -49,7 +52,7 @@ class Phrasing(Table):
     lasts: Words
     alternatives: Words
     range_joiners: Words
-    multiples: dict[str, int]
+    multiples: list[Words]
     openers: dict[Kind, Words]
     connectives: dict[str, Words]
     date_markers: dict[str, Words]
@@ -92,6 +95,8 @@ class Pattern:
     is_negated: bool = False
     inner: "Pattern | None" = None
     """The event in its complement, as in "try to leave"."""
+    times: int = 1
+    """How often it is asked to have happened."""
     edge: Literal["start", "end"] | None = None
     wanted: Part | None = None
     wanted_marker: str | None = None

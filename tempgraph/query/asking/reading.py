@@ -1,9 +1,9 @@
 """A question's words, read by the pipeline's own encoder and time rules."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from typing import TypeVar
+from itertools import pairwise
 
 from tempgraph.extract.model import SHIPPED_MODEL, load_model
 from tempgraph.extract.reading import Reading
@@ -11,12 +11,14 @@ from tempgraph.extract.sentences import split_sentences
 from tempgraph.extract.times.anchoring import Resolver
 from tempgraph.extract.times.locales import parse_locale
 from tempgraph.extract.times.phrases import Phrase, find_phrases
+from tempgraph.languages import Words
 from tempgraph.query.asking.patterns import Gap, PatternReader
+from tempgraph.query.asking.phrases import first_phrase, phrase_at
 from tempgraph.query.asking.question import DateLimit, Kind, Pattern, Question, load_phrasing
+from tempgraph.query.lexicon import load_synonyms
 from tempgraph.tree import Word
 
-_Label = TypeVar("_Label")
-_LONGEST_PHRASE = 8
+_LONGEST_TAG = 3
 _GAPS = ("who", "what", "amount")
 
 
@@ -28,28 +30,6 @@ def read_question(text: str, language: str) -> Question | None:
     return _Reader(text, language, Reading(load_model(SHIPPED_MODEL), sentences, language)).read()
 
 
-def _match(
-    words: Sequence[Word], at: int, tables: Mapping[_Label, Iterable[str]]
-) -> tuple[_Label, int] | None:
-    """The label and length of the longest listed phrase that starts at this place."""
-    forms = [word.form.lower() for word in words[at : at + _LONGEST_PHRASE]]
-    for size in range(len(forms), 0, -1):
-        for label, phrases in tables.items():
-            if " ".join(forms[:size]) in phrases:
-                return label, size
-    return None
-
-
-def _find(
-    words: Sequence[Word], tables: Mapping[_Label, Iterable[str]]
-) -> tuple[_Label, int, int] | None:
-    """The first listed phrase, with its start and its end."""
-    for at in range(len(words)):
-        if found := _match(words, at, tables):
-            return found[0], at, at + found[1]
-    return None
-
-
 class _Reader:
     def __init__(self, text: str, language: str, reading: Reading) -> None:
         self._text, self._language, self._reading = text, language, reading
@@ -58,38 +38,81 @@ class _Reader:
         self._phrases = [
             phrase
             for phrase in find_phrases(text, reading, language, self._locale)
-            if phrase.expression.is_point and not _is_relative_to_event(phrase, reading.words)
+            if phrase.expression.is_point and not _is_relative_to_event(phrase)
         ]
         self._values = cache(self._resolve)
         self._dates: dict[int, DateLimit] = {}
 
     def read(self) -> Question | None:
         phrasing = self._phrasing
-        words = self._without_dates([w for w in self._reading.words if w.tag != "PUNCT"])
-        while found := _match(words, 0, {0: phrasing.preambles}):
+        words = self._without_tag([w for w in self._reading.words if w.tag != "PUNCT"])
+        words = self._without_dates(words)
+        while found := phrase_at(words, 0, {0: phrasing.preambles}):
             words = words[found[1] :]
         kind, gap, opener, words = self._opening(words)
-        while filler := _find(words, {0: phrasing.fillers}):
+        while filler := first_phrase(words, {0: phrasing.fillers}):
             words = words[: filler[1]] + words[filler[2] :]
         question = Question(kind, self._language, [])
+        if opener and (turn := phrase_at(opener, len(opener) - 1, phrasing.connectives)):
+            # "What followed the vote?"
+            words = opener[-turn[1] :] + words
+        times, words = self._without_times(words) if kind == "whether" else (1, words)
         words = self._without_pick(question, opener, words)
-        if kind == "happenings" and (split := _find(words, {0: phrasing.alternatives})):
-            if turn := _match(words, 0, phrasing.connectives):
-                question.pick, words = "first" if turn[0] == "before" else "last", words[turn[1] :]
-                split = _find(words, {0: phrasing.alternatives}) or split
-            question.kind = "choice"
-            question.others = [self._event(words[: split[1]]), self._event(words[split[2] :])]
-            return question if question.pick and all(question.others) else None
+        is_choice = kind == "happenings" or (gap and question.pick)
+        if is_choice and first_phrase(words, {0: phrasing.alternatives}):
+            return self._choice(question, words, gap)
         words, other_parts = self._split(question, words)
-        end = (
-            other_parts[0][0].index if other_parts and other_parts[0] else len(self._reading.words)
-        )
         question.event = self._main_event(question, words, gap)
+        starts = [part[0].index for part in other_parts if part]
+        dates = self._take_dates(min(starts, default=len(self._reading.words)) - 1)
         for pattern in question.event:
-            pattern.dates = [date for at, date in self._dates.items() if at < end]
-        self._dates = {at: date for at, date in self._dates.items() if at >= end}
+            pattern.dates, pattern.times = dates, times
         question.others = [self._event(part, question.event) for part in other_parts]
         return question if question.event and all(question.others) else None
+
+    def _comma(self, words: Sequence[Word]) -> int | None:
+        """The place of the first word that follows a comma or a colon."""
+        gaps = (self._text[a.end : b.start] for a, b in pairwise(words))
+        return next((n for n, gap in enumerate(gaps, 1) if {",", ":"} & set(gap)), None)
+
+    def _without_tag(self, words: list[Word]) -> list[Word]:
+        """Drop an ending such as ", didn't it"."""
+        at = max(len(words) - _LONGEST_TAG - 1, 0)
+        if cut := self._comma(words[at:]):
+            tail = words[at + cut :]
+            if all(
+                w.tag in ("AUX", "PRON", "PART") or w.lemma in self._phrasing.tags for w in tail
+            ):
+                return words[: at + cut]
+        return words
+
+    def _without_times(self, words: list[Word]) -> tuple[int, list[Word]]:
+        """How often the event is asked to have happened: "twice", "again"."""
+        counts = dict(enumerate(self._phrasing.multiples, 2))
+        counts[2] = Words(counts[2] | load_synonyms(self._language).table.repeaters)
+        found = first_phrase(words, counts)
+        return (found[0], words[: found[1]] + words[found[2] :]) if found else (1, words)
+
+    def _choice(self, question: Question, words: list[Word], gap: Gap | None) -> Question | None:
+        """ "Which came first, A or B?", or "Who resigned first, A or B?"."""
+        if turn := phrase_at(words, 0, self._phrasing.connectives):
+            question.pick, words = "first" if turn[0] == "before" else "last", words[turn[1] :]
+        cut = (self._comma(words) or 0) if gap else 0
+        shared, words = self._patterns.readings(words[:cut], gap), words[cut:]
+        _, start, end = first_phrase(words, {0: self._phrasing.alternatives}) or (0, 0, 0)
+        question.kind = "choice"
+        for side in (words[:start], words[end:]):
+            named = [
+                replace(each, terms=[*each.terms, *self._patterns.about(side, each.wanted).terms])
+                for each in shared
+                if each.wanted
+            ]
+            question.others.append(named if gap else self._event(side))
+        return question if question.pick and all(question.others) else None
+
+    def _take_dates(self, last: int) -> list[DateLimit]:
+        """The dates up to that word which no event has taken yet."""
+        return [self._dates.pop(at) for at in sorted(self._dates) if at <= last]
 
     def _resolve(self, date: str | None) -> list[str]:
         resolver = Resolver(self._text, self._reading, self._language, date, self._locale)
@@ -108,7 +131,7 @@ class _Reader:
                 continue
             start, relation = inside[0], "during"
             for at in range(max(start - 4, 0), start):
-                if (found := _match(words[: inside[0]], at, markers)) and at + found[1] == start:
+                if (found := phrase_at(words[: inside[0]], at, markers)) and at + found[1] == start:
                     start, relation = at, {"between": "since", "and": "by"}.get(found[0], found[0])
                     break
             text = self._text[phrase.start : phrase.end]
@@ -121,8 +144,13 @@ class _Reader:
     def _opening(self, words: list[Word]) -> tuple[Kind, Gap | None, list[Word], list[Word]]:
         """The kind of question, its question word, the words that say so, and the rest."""
         openers, marker = self._phrasing.openers, None
-        found = _match(words, 0, openers)
-        if not found and words and words[0].tag == "ADP" and (found := _match(words, 1, openers)):
+        found = phrase_at(words, 0, openers)
+        if (
+            not found
+            and words
+            and words[0].tag == "ADP"
+            and (found := phrase_at(words, 1, openers))
+        ):
             marker, words = words[0].form.lower(), words[1:]
         if found:
             kind, opener, rest = found[0], words[: found[1]], words[found[1] :]
@@ -140,9 +168,9 @@ class _Reader:
 
     def _late_opener(self, words: list[Word]) -> list[Word] | None:
         """The words turned round, if the question word closes them or follows a first clause."""
-        is_fronted = _match(words, 0, self._phrasing.connectives)
+        is_fronted = phrase_at(words, 0, self._phrasing.connectives)
         for at in range(1, len(words)):
-            found = _match(words, at, self._phrasing.openers)
+            found = phrase_at(words, at, self._phrasing.openers)
             follows_comma = "," in self._text[words[at - 1].end : words[at].start]
             if found and (at + found[1] == len(words) or (follows_comma and is_fronted)):
                 at -= words[at - 1].tag == "ADP"
@@ -155,9 +183,13 @@ class _Reader:
         picks = {"first": self._phrasing.firsts, "last": self._phrasing.lasts}
         if question.kind == "duration":
             return words
-        if found := _find(opener, picks):
+        if found := first_phrase(opener, picks):
             question.pick = "first" if found[0] == "first" else "last"
-        elif (found := _find(words, picks)) and question.kind in ("when", "happenings", "who"):
+        elif (found := first_phrase(words, picks)) and question.kind in (
+            "when",
+            "happenings",
+            "who",
+        ):
             label, start, end = found
             if words[start].relation != "amod" or end - start > 1:
                 question.pick = "first" if label == "first" else "last"
@@ -166,15 +198,12 @@ class _Reader:
 
     def _split(self, question: Question, words: list[Word]) -> tuple[list[Word], list[list[Word]]]:
         """The words of the event asked about, and of those that it is set against."""
-        found = _find(words, self._phrasing.connectives)
+        found = first_phrase(words, self._phrasing.connectives)
         if not found or found[2] == len(words):
             return words, []
         relation, start, end = found
         main, other = words[:start], words[end:]
-        commas = (
-            n for n in range(1, len(other)) if "," in self._text[other[n - 1].end : other[n].start]
-        )
-        if not main and question.kind == "whether" and (cut := next(commas, None)):
+        if not main and question.kind == "whether" and (cut := self._comma(other)):
             main, other = other[cut:], other[:cut]
         elif not main and question.kind == "duration":
             # "How long after the vote did she resign?"
@@ -182,7 +211,7 @@ class _Reader:
             main, other = other[cut:], other[:cut]
         parts = [other]
         if relation == "between":
-            joiner = _find(other, {0: self._phrasing.range_joiners})
+            joiner = first_phrase(other, {0: self._phrasing.range_joiners})
             is_of_events = question.kind in ("happenings", "duration") or any(
                 w.tag == "VERB" for w in main
             )
@@ -217,21 +246,39 @@ class _Reader:
         return self._patterns.readings(words, gap)
 
     def _event(self, words: list[Word], main: Sequence[Pattern] = ()) -> list[Pattern]:
+        """The readings of an event that the question sets beside the main one."""
+        if not words:
+            return []
         readings = self._patterns.readings(words)
-        end = words[-1].index + _LONGEST_PHRASE // 2 if words else 0
-        dates = [self._dates.pop(at) for at in sorted(self._dates) if at <= end]
-        subjects = [t for each in main[:1] for t in each.terms[:1] if t.part != "other"]
-        inherited = []
+        cast = [term for each in main[:1] for term in each.terms if term.part != "other"]
+        if cast and words[0].tag in ("VERB", "AUX", "PRON"):
+            # "Did Acme grow after buying Beta?" is about Acme's buying.
+            shared = replace(cast[0], part="either")
+            own = [replace(each, terms=[shared, *each.terms]) for each in readings[:1]]
+            is_bound = self._phrasing.head_is_last and words[0].tag != "PRON"
+            readings = own + readings[is_bound:]
+        named = [w for w in words if w.lemma not in self._phrasing.active_auxiliaries]
+        if cast and not any(word.tag == "VERB" for word in named):
+            # "Did Okafor resign before Devane?"
+            echoes = [
+                replace(
+                    main[0],
+                    terms=[t for t in main[0].terms if t is not old]
+                    + self._patterns.about(named, old.part).terms,
+                )
+                for old in cast
+            ]
+            readings = (
+                echoes
+                if named[-1:] and named[-1].tag == "PROPN" == named[0].tag
+                else readings + echoes
+            )
+        dates = self._take_dates(words[-1].index + _LONGEST_TAG + 1)
         for pattern in readings:
             pattern.dates = dates
-            parts = {term.part for term in pattern.terms}
-            if subjects and pattern.predicates and parts.isdisjoint(("agent", "subject")):
-                # "Did Acme grow after buying Beta?" is about Acme's buying, if the text has that.
-                shared = replace(subjects[0], part="either")
-                inherited.append(replace(pattern, terms=[shared, *pattern.terms]))
-        return inherited[:1] + readings
+        return readings
 
 
-def _is_relative_to_event(phrase: Phrase, words: Sequence[Word]) -> bool:
+def _is_relative_to_event(phrase: Phrase) -> bool:
     """As "two days" is in "two days after the vote"."""
     return bool(phrase.expression.offset) and phrase.expression.anchor != "document"

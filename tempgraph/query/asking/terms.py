@@ -80,6 +80,20 @@ class TermReader:
                 )
         return terms
 
+    def manners(self, words: Iterable[Word]) -> list[Term]:
+        """Adverbs such as "deliberately", which the text must have too."""
+        phrasing = self._phrasing
+        forms = (word.form.lower() for word in words if word.tag == "ADV")
+        telling = (
+            f
+            for f in forms
+            if f.endswith(phrasing.manner_ending) and f not in phrasing.idle_adverbs
+        )
+        return [
+            Term(plain, "other", None, {plain: frozenset([plain])}, frozenset([plain]), frozenset())
+            for plain in plain_words(" ".join(telling))
+        ]
+
     def _forms(self, plain: str, word: Word) -> frozenset[str]:
         lexicon, vocabulary = self._lexicon, load_vocabulary(self._language)
         if word.tag == "PROPN" or not word.form.isalpha():
