@@ -21,6 +21,7 @@ CASE = told(
     "the council|open|an inquiry|status=planned|on=2021-07",
     "Acme|send|the money|also=from Rome to Oslo",
     "|sink|the Ariadne|on=2021-05-01",
+    "Lee|appear||also=before the court",
     "a storm|kill|two sailors",
 )
 RIVAL = told("rival", "2021-06-20", "|sink|the Ariadne|on=2021-05-03")
@@ -54,6 +55,10 @@ def kb(tmp_path_factory):
         ("Did the ministry pay the grant?", "no", None),
         ("Did the driver ignore the limit?", "denied", None),
         ("Quando foi a detenção de Rui Melo?", "yes", "2021-02-03"),
+        ("Did the board visit the yard twice?", "yes", "The board visit the yard"),
+        ("Did Acme buy Beta Mills twice?", "unknown", None),
+        ("Acme bought Beta Mills, didn't it?", "yes", "Acme buy Beta Mills"),
+        ("Did Lee appear before the court?", "yes", "Lee appear"),
         ("Quem a polícia prendeu?", "yes", "Rui Melo"),
     ],
 )
@@ -71,6 +76,8 @@ def test_answers(kb, question, verdict, value):
         ("Did the board close the south mill?", "no event fits"),
         ("Did Acme send the money to Rome?", "no event fits"),
         ("Did a storm kill three sailors?", "no event fits"),
+        ("Did Acme secretly buy Beta Mills?", "no event fits"),
+        ("Did Lee appear after the court?", "no event fits"),
         ("Did the storm die?", "no event fits"),
         ("When?", "names no event"),
         ("Wann starb der König von Bayern und warum?", "German"),

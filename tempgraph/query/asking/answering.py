@@ -10,7 +10,7 @@ from tempgraph.query.asking.happenings import happenings
 from tempgraph.query.asking.inquiry import Inquiry, Valued
 from tempgraph.query.asking.mention import Mention
 from tempgraph.query.asking.question import Pattern
-from tempgraph.query.dates import is_placed
+from tempgraph.query.dates import describe, is_placed
 from tempgraph.query.groups import PRECEDENCE, EventGroup
 from tempgraph.query.results import Answer, Verdict
 from tempgraph.query.sameness import UNREAL, Telling
@@ -76,6 +76,7 @@ def _limit_by_dates(inquiry: Inquiry, finding: Finding) -> Answer | None:
         finding.groups = fitting or left_open
         return None
     valued: Valued = [(None, group.main) for group in left_open or finding.real() or finding.groups]
+    inquiry.notes += [f"{event.ref} is dated: {describe(event.when)}" for _, event in valued]
     if left_open or finding.verdict() != "yes" or not finding.is_complete:
         return inquiry.reply("unknown", "open_date", valued)
     return inquiry.reply("no", "other_date", valued)

@@ -21,12 +21,14 @@ from tempgraph.query.wording import one_line
 
 LONGEST_QUESTION = 1000
 _MOST_KEYWORDS = 8
+# In so few words, names would outvote the language.
+_NAMES = re.compile(r" [A-ZÀ-Þ]\w*")
 
 
 def ask(view: Snapshot, text: str, language: str | None) -> Answer:
     text, code = _checked(text), language and check_language(language)
     try:
-        code = code or detect_language(text)
+        code = code or detect_language(_NAMES.sub("", text))
     except LanguageError as error:
         return _unread(LANGUAGES[0], str(error))
     question = read_question(text, code)

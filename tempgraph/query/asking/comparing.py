@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from tempgraph.query.asking import details
 from tempgraph.query.asking.finding import Finding, standing
 from tempgraph.query.asking.inquiry import Inquiry, Valued
+from tempgraph.query.asking.matching import SURE
 from tempgraph.query.asking.order import Comparison, compare, holds
+from tempgraph.query.asking.question import load_phrasing
 from tempgraph.query.dates import describe, is_placed
 from tempgraph.query.results import Answer, Verdict
 from tempgraph.query.wording import clause
@@ -17,6 +19,8 @@ def limit_by_events(inquiry: Inquiry, finding: Finding) -> Answer | None:
     sides = ("after", "before") if question.relation == "between" else [question.relation or ""]
     for asked, readings in zip(sides, question.others, strict=True):
         anchor = inquiry.given(readings)
+        if not anchor.real() and _is_stated(inquiry, finding, asked):
+            return None
         if not anchor.groups:
             return inquiry.absent(anchor)
         if not finding.real():
@@ -36,13 +40,32 @@ def limit_by_events(inquiry: Inquiry, finding: Finding) -> Answer | None:
         is_dated = all(is_placed(g.when) for _, each in decided for g in each[:2])
         decided.sort(key=lambda pair: (is_dated and not pair[0], -pair[1].relation.confidence))
         if not decided:
-            return _unordered(inquiry, finding, anchor)
+            is_stated = _is_stated(inquiry, finding, asked)
+            return None if is_stated else _unordered(inquiry, finding, anchor)
         is_last = question.kind == "whether" and readings is question.others[-1]
         if is_last or not decided[0][0]:
             return _ordered(inquiry, decided[0][1], is_so=decided[0][0])
         _explain(inquiry, decided[0][1])
         finding.groups = list({id(e.first): e.first for so, e in decided if so}.values())
     return None
+
+
+def _is_stated(inquiry: Inquiry, finding: Finding, asked: str) -> bool:
+    """Keep the events whose own clause has the question's words: "met after lunch"."""
+    question = inquiry.question
+    connectives = load_phrasing(question.language).connectives.get(question.relation or "", ())
+    stating = [
+        group
+        for group in finding.groups
+        if any(
+            finding.mentions[e.ref].says(connectives, question.other_words) for e in group.mentions
+        )
+    ]
+    if not stating or finding.fit < SURE or question.kind == "duration":
+        return False
+    finding.groups = stating
+    inquiry.notes.append(f"the text itself says “{asked} {' '.join(question.other_words)}”")
+    return True
 
 
 def choice(inquiry: Inquiry) -> Answer:
@@ -55,6 +78,8 @@ def choice(inquiry: Inquiry) -> Answer:
             if holds(asked, comparison.relation.relation, of_starts=True):
                 answer = _ordered(inquiry, comparison)
                 answer.answers[1].value = None
+                if first.pattern.wanted and first.pattern.terms:
+                    answer.answers[0].value = first.pattern.terms[-1].text
                 return answer
     return _unordered(inquiry, *findings)
 

@@ -140,12 +140,13 @@ def participants_of(document: Document, mention: Mention, pattern: Pattern) -> l
             return found
         part = "either" if is_mutual else "patient"
     match = Match(mention, pattern)
+    counted = [term for term in pattern.terms if term.part == pattern.wanted != "other"]
     named = [term for term in pattern.terms if term.part != pattern.wanted]
     found = [
         full_name(actor.participant, event.language)
         for actor in mention.actors
         if part and actor.participant.role != "place" and match.takes(actor, part)
-        if not any(map(actor.is_called, named))
+        if not any(map(actor.is_called, named)) and all(map(actor.is_called, counted))
     ]
     if found or part != "patient":
         return found

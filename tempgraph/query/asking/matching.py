@@ -2,7 +2,7 @@
 
 from tempgraph.document import REAL
 from tempgraph.query.asking.mention import Actor, Forms, Mention
-from tempgraph.query.asking.question import Part, Pattern, Term
+from tempgraph.query.asking.question import JOINED, Part, Pattern, Term
 from tempgraph.query.lexicon import load_synonyms
 
 SURE = 0.6
@@ -83,6 +83,9 @@ class Match:
         return undergoes or is_lone or (is_intransitive and len(roles) == 1)
 
     def _core_fit(self, term: Term) -> float:
+        if term.marker == JOINED and any(actor.has_words(term) for actor in self._taken):
+            # "The Bank of Trade and Industry" is one participant.
+            return 1
         called = [actor for actor in self.mention.actors if actor.is_called(term)]
         if not called:
             return self._position_fit(term) if self._pattern.predicates else 0
@@ -175,7 +178,7 @@ class Match:
     def _other_fit(self, term: Term) -> float:
         mention, pattern = self.mention, self._pattern
         for actor in mention.actors:
-            if all(not forms.isdisjoint(actor.words) for forms in term.forms.values()):
+            if actor.has_words(term):
                 is_doer = (
                     actor.role == "agent" and actor not in self._taken and actor.is_called(term)
                 )
@@ -190,7 +193,12 @@ class Match:
         is_in_document = mention.in_document(term.forms[word] for word in missing)
         if term.names.issuperset(missing) and len(missing) < len(term.names):
             return _ELSEWHERE * is_in_document
-        if is_in_document and (pattern.is_nominal or not pattern.predicates) and not term.marker:
+        # "The Leeds fire" needs Leeds only in the document, but "the Lee arrest" is not Ward's.
+        has_rival = term.names and any(actor.is_name for actor in mention.actors)
+        is_label = (pattern.is_nominal or not pattern.predicates) and not term.marker
+        if is_label and has_rival:
+            return _LOOSE * (is_in_document and self._event.pos != "VERB")
+        if is_label and is_in_document:
             return _ELSEWHERE
         if term.marker in mention.after[: 2 * _NEAR] and not pattern.is_nominal and term.names:
             # The text has someone else after that preposition.

@@ -1,7 +1,7 @@
 """A stored event in its sentence. Its document is read only if the sentence leaves doubt."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from tempgraph.document import Participant
@@ -14,6 +14,7 @@ from tempgraph.query.stored import StoredEvent
 Forms = frozenset[str]
 _SUM = re.compile(r"^\W*[A-Z]{0,2}[$£€]|\b(euros|dollars|pounds|reais|dólares)$")
 _SHORTEST_COMPOUND_HEAD = 5
+_SLACK = 4
 _RECALL = 150
 """Characters for which an object stays in mind."""
 
@@ -29,8 +30,12 @@ class Actor:
         money = load_phrasing(language).money if _SUM.search(p.text) else ()
         self.own = set(lexicon.content(f"{p.text} {p.referent or ''}"))
         self.words = self.own.union(plain_words(p.description or ""), money)
+        self.is_name = (p.referent or p.text).rpartition(" ")[2].istitle() and bool(self.own)
         self.heads = {*lexicon.content(head), *money}
         self.heads.update(*(phrase_heads(label, language) for label in labels))
+
+    def has_words(self, term: Term) -> bool:
+        return all(not forms.isdisjoint(self.words) for forms in term.forms.values())
 
     def is_called(self, term: Term) -> bool:
         """Whether it has the term's head, as a footbridge has that of "the bridge"."""
@@ -133,6 +138,18 @@ class Mention:
                 is_beside = at < 4 if side is self.after else len(side) - at < 4
                 found += lead[-1:] or [None] * is_beside
         return found
+
+    def says(self, connectives: Iterable[str], words: Sequence[str]) -> bool:
+        """Whether its own clause has one of the connectives, followed closely by the words."""
+        event, end = self.event, self.stretch(self.phrasing.conjunctions)[1]
+        at = event.start - event.quote_start
+        reach = min((verb for verb in self._verbs if verb > at), default=end)
+        told = plain_words(event.quote[at:end])
+        openers = {plain_words(phrase)[0] for phrase in connectives if " " not in phrase}
+        return bool(words) and any(
+            word in openers and set(words) <= set(told[n : n + len(words) + _SLACK])
+            for n, word in enumerate(plain_words(event.quote[at:reach]))
+        )
 
     def understands(self, heads: Forms) -> bool:
         """Whether an object left out, or put as "it", is the one before: "but refused to pay"."""

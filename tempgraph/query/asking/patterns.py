@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from tempgraph.extract.grammar import load_grammar
 from tempgraph.extract.lemmas import listed_lemma
-from tempgraph.query.asking.question import Part, Pattern, load_phrasing
-from tempgraph.query.asking.terms import CONTENT, JOINED, Chunk, TermReader
+from tempgraph.query.asking.question import JOINED, Part, Pattern, load_phrasing
+from tempgraph.query.asking.terms import CONTENT, Chunk, TermReader
 from tempgraph.query.lexicon import load_synonyms
 from tempgraph.tree import Word
 
@@ -20,11 +20,16 @@ _MOST_READINGS = 5
 
 
 class Gap(NamedTuple):
-    """The question word that stands for a participant, with its preposition and its noun."""
+    """The question word that stands for a participant, with its preposition and its noun.
 
-    is_person: bool
+    Where word order cannot tell, `is_doer` says which side it asks for, and `can_turn` whether it
+    may also be the other.
+    """
+
+    is_doer: bool
     marker: str | None = None
     noun: Sequence[Word] = ()
+    can_turn: bool = False
 
 
 class PatternReader:
@@ -65,7 +70,10 @@ class PatternReader:
             others = [w for w in words[has_do:] if w.tag in CONTENT or (has_do and w.tag == "AUX")]
             others = [w for w in others[gap is None :] if w.form.islower() and w not in verbs[:2]]
             for word in sorted(others, key=lambda w: w.head is not None):
-                yield self._verbal(words, word, gap)
+                lead = words[has_do : words.index(word)]
+                is_in_phrase = lead and lead[-1].tag in ("DET", "PART", "ADP")
+                if not (has_do and (is_in_phrase or any(verb in lead[:-1] for verb in verbs))):
+                    yield self._verbal(words, word, gap)
 
     def _verb_readings(self, words: list[Word], verb: Word, gap: Gap | None) -> Iterator[Pattern]:
         phrasing, at = self._phrasing, words.index(verb)
@@ -80,9 +88,9 @@ class PatternReader:
         if verb.lemma in phrasing.passive_auxiliaries and after and after[0].tag in ("ADJ", "VERB"):
             yield self._verbal(before + after, after[0], gap, is_passive=True)
         yield self._verbal(words, verb, gap)
-        if gap and not (gap.is_person or gap.marker or phrasing.head_is_last):
+        if gap and gap.can_turn and not (gap.marker or phrasing.head_is_last):
             # "O que comprou o banco?" can ask for either side.
-            yield self._verbal(words, verb, gap._replace(is_person=True))
+            yield self._verbal(words, verb, gap._replace(is_doer=not gap.is_doer))
         if verb.lemma in phrasing.starting_verbs | phrasing.ending_verbs:
             for each in islice(self._nominals(before + after), 1):
                 yield replace(
@@ -143,12 +151,12 @@ class PatternReader:
         is_bare_gap = gap is not None and gap.marker is None
         # Where the subject can follow its verb, "o que" more often asks for the object.
         is_inverted = not (has_subject or is_passive or self._phrasing.head_is_last)
-        is_thing = gap is not None and not gap.is_person
+        is_thing = gap is not None and not gap.is_doer
         asks_object = is_bare_gap and (has_subject or (is_inverted and has_object and is_thing))
         doer: Part = (
             "patient" if is_passive else "agent" if has_object or asks_object else "subject"
         )
-        done: Part = "other" if is_passive and has_subject else "patient"
+        done: Part = "other" if has_subject and (is_passive or asks_object) else "patient"
         if is_inverted and (asks_object or not is_bare_gap):
             done = "agent" if asks_object else "either"
         parts = [*self._parts(subjects, doer, False), *self._parts(objects, done, is_passive)]
@@ -198,7 +206,9 @@ class PatternReader:
     def _predicates(self, word: Word, words: Sequence[Word]) -> list[str]:
         at, form = words.index(word), word.form.lower()
         before, after = ([w.form.lower() for w in side] for side in (words[:at], words[at + 1 :]))
-        lemmas = [word.lemma.lower()]
+        # After "did", "found" and "wound" are verbs of their own.
+        is_bare = words[0].lemma in self._phrasing.active_auxiliaries
+        lemmas = [word.lemma.lower(), *[form] * is_bare]
         if word.tag != "VERB" or not listed_lemma(lemmas[0], self._language):
             lemmas += [listed_lemma(form, self._language) or form]
         found = [s for lemma in lemmas for s in self._lexicon.senses(lemma, before, after)]

@@ -16,6 +16,9 @@ Kind = Literal[
 Part = Literal["agent", "patient", "subject", "either", "other"]
 """A phrase's part in the event. A `subject` has no object, and may act or undergo."""
 
+JOINED = "&"
+"""The marker of a phrase that is conjoined with the one before it."""
+
 
 class Phrasing(Table):
     """The schema of a language's `questions.toml`."""
@@ -111,6 +114,8 @@ class Question:
     event: list[Pattern]
     relation: str | None = None
     others: list[list[Pattern]] = field(default_factory=list)
+    other_words: list[str] = field(default_factory=list)
+    """The words after the connective, for when they name no event: "before the court"."""
     pick: Literal["first", "last"] | None = None
 
 

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from tempgraph.extract.model import SHIPPED_MODEL, load_model
 from tempgraph.extract.reading import Reading
+from tempgraph.extract.referents.entities import NAMED_KINDS, load_vocabulary
 from tempgraph.extract.sentences import split_sentences
 from tempgraph.extract.times.anchoring import Resolver
 from tempgraph.extract.times.locales import parse_locale
@@ -34,6 +35,7 @@ class _Reader:
     def __init__(self, text: str, language: str, reading: Reading) -> None:
         self._text, self._language, self._reading = text, language, reading
         self._phrasing, self._patterns = load_phrasing(language), PatternReader(text, language)
+        self._lexicon = load_synonyms(language)
         self._locale = parse_locale(None)
         self._phrases = [
             phrase
@@ -53,7 +55,9 @@ class _Reader:
         while filler := first_phrase(words, {0: phrasing.fillers}):
             words = words[: filler[1]] + words[filler[2] :]
         question = Question(kind, self._language, [])
-        if opener and (turn := phrase_at(opener, len(opener) - 1, phrasing.connectives)):
+        if kind == "happenings" and (
+            turn := phrase_at(opener, len(opener) - 1, phrasing.connectives)
+        ):
             # "What followed the vote?"
             words = opener[-turn[1] :] + words
         times, words = self._without_times(words) if kind == "whether" else (1, words)
@@ -89,7 +93,7 @@ class _Reader:
     def _without_times(self, words: list[Word]) -> tuple[int, list[Word]]:
         """How often the event is asked to have happened: "twice", "again"."""
         counts = dict(enumerate(self._phrasing.multiples, 2))
-        counts[2] = Words(counts[2] | load_synonyms(self._language).table.repeaters)
+        counts[2] = Words(counts[2] | self._lexicon.table.repeaters)
         found = first_phrase(words, counts)
         return (found[0], words[: found[1]] + words[found[2] :]) if found else (1, words)
 
@@ -163,8 +167,13 @@ class _Reader:
         size = 0
         while kind != "who" and size < len(rest) - 1 and rest[size].tag in ("NOUN", "ADJ"):
             size += 1
-        is_person = kind == "who" or size > 0
-        return kind, Gap(is_person, marker, rest[:size] * (kind == "amount")), opener, rest[size:]
+        noun = rest[:size] * (kind == "amount")
+        return (
+            kind,
+            Gap(kind == "who" or size > 0, marker, noun, kind != "who"),
+            opener,
+            rest[size:],
+        )
 
     def _late_opener(self, words: list[Word]) -> list[Word] | None:
         """The words turned round, if the question word closes them or follows a first clause."""
@@ -203,6 +212,13 @@ class _Reader:
             return words, []
         relation, start, end = found
         main, other = words[:start], words[end:]
+        if words[start].tag == "VERB" and words[start].relation != "case":
+            # "Did the vote precede the sale?"
+            main = [word for word in main if word.tag != "AUX"]
+            kinds = load_vocabulary(self._language).kinds
+            nouns = [word.lemma for word in main if word.tag == "NOUN"]
+            if not nouns or kinds.get(nouns[0]) in NAMED_KINDS:
+                return words, []
         if not main and question.kind == "whether" and (cut := self._comma(other)):
             main, other = other[cut:], other[:cut]
         elif not main and question.kind == "duration":
@@ -225,6 +241,7 @@ class _Reader:
             if question.kind == "duration":
                 relation, main, parts = "after", parts[1], parts[:1]
         question.relation = relation
+        question.other_words = self._lexicon.content(" ".join(word.form for word in other))
         return main, parts
 
     def _main_event(self, question: Question, words: list[Word], gap: Gap | None) -> list[Pattern]:

@@ -5,13 +5,11 @@ from typing import NamedTuple
 
 from tempgraph.extract.grammar import load_grammar
 from tempgraph.extract.referents.entities import NAMED_KINDS, load_vocabulary
-from tempgraph.query.asking.question import Part, Term, load_phrasing, phrase_heads
+from tempgraph.query.asking.question import JOINED, Part, Term, load_phrasing, phrase_heads
 from tempgraph.query.lexicon import load_synonyms, plain_words
 from tempgraph.tree import Word
 
 CONTENT = ("NOUN", "PROPN", "ADJ", "NUM", "VERB", "X", "SYM")
-JOINED = "&"
-"""The marker of a phrase that is conjoined with the one before it."""
 
 
 class Chunk(NamedTuple):
@@ -32,7 +30,7 @@ class TermReader:
         for word in words:
             if word.tag == "CCONJ":
                 marker, is_open = JOINED, False
-            elif _is_marker(word) and not (is_open and self._binds(word, event_noun)):
+            elif self._is_marker(word) and not (is_open and self._binds(word, event_noun)):
                 marker, is_open = word.form.lower(), False
             elif not self._is_idle(word):
                 starts_anew = word.tag == "DET" and is_open and chunks[-1].words[-1].tag != "ADP"
@@ -41,6 +39,12 @@ class TermReader:
                     marker, is_open = None, True
                 chunks[-1].words.append(word)
         return chunks
+
+    def _is_marker(self, word: Word) -> bool:
+        if self._text[word.end : word.end + 1] == "-":
+            return False
+        is_relative = word.features.get("PronType") == "Rel"
+        return word.tag in ("ADP", "SCONJ") or word.relation == "mark" or is_relative
 
     def _binds(self, preposition: Word, event_noun: Word | None) -> bool:
         """Whether its phrase only says which one is meant by the noun before it."""
@@ -103,8 +107,3 @@ class TermReader:
         if (kind := vocabulary.general.get(lemma)) and kind not in NAMED_KINDS:
             kin += vocabulary.table.kinds[kind].members
         return lexicon.variants(plain).union(*map(lexicon.variants, plain_words(" ".join(kin))))
-
-
-def _is_marker(word: Word) -> bool:
-    is_relative = word.features.get("PronType") == "Rel"
-    return word.tag in ("ADP", "SCONJ") or word.relation == "mark" or is_relative
