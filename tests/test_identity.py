@@ -19,6 +19,11 @@ def grouped(*documents, **filters):
         ("Lee|visit|Rome|on=2021-03-01", "Lee|visit|Rome|on=2021-03-04", "happened happened"),
         ("Lee|visit|Rome", "Lee|visit|Rome|also=again", "happened happened"),
         ("|sink|the Ariadne|on=2021-03-01", "|sink|the Ariadne|on=2021-03-04", "disputed"),
+        (
+            "|die|a young marine|on=2021-03-01",
+            "|die|a second young marine|on=2021-03-02",
+            "happened happened",
+        ),
         ("Lee|burn|the files", "Lee|burn|the files|status=denied|by=Lee", "disputed"),
         ("Lee|burn|the files", "Lee|burn|the files|status=did_not_happen", "disputed"),
     ],

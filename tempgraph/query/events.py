@@ -32,10 +32,9 @@ _MOST_LEMMAS = 10_000
 _MOST_OBJECTIONS = 20_000
 _PREVIEW = 20
 _IS_PLACED = _events.c.earliest_end_at.is_not(None) & _events.c.latest_start_at.is_not(None)
+_START = case((_IS_PLACED, func.coalesce(_events.c.earliest_at, _events.c.earliest_end_at)))
 _ORDER = (
-    case(
-        (_IS_PLACED, func.coalesce(_events.c.earliest_at, _events.c.earliest_end_at))
-    ).nulls_last(),
+    _START.nulls_last(),
     case((_IS_PLACED, _events.c.latest_at)).nulls_last(),
     _documents.c.id,
     _events.c.start,
@@ -121,7 +120,7 @@ class Events(Sequence[StoredEvent]):
 
     def __repr__(self) -> str:
         first = self[:_PREVIEW]
-        return "\n".join(filter(None, [first and event_table(first, 120), self._summary()]))
+        return "\n".join(filter(None, [event_table(first, 120) if first else "", self._summary()]))
 
     def _repr_html_(self) -> str:
         return event_html(self[:_PREVIEW], self._summary())
@@ -204,6 +203,11 @@ class Events(Sequence[StoredEvent]):
     def _keys(self, limit: int | None = None) -> list[Key]:
         query = select(*KEY).join_from(_events, _documents).where(*self._matching, self._shown)
         with self._store.transaction() as connection:
+            if limit:
+                # Only the events that start early enough are worth joining and sorting.
+                starts = select(_START).where(*self._matching, self._shown, _IS_PLACED)
+                last = connection.scalar(starts.order_by(_START).offset(limit - 1).limit(1))
+                query = query if last is None else query.where(last >= _START)
             rows = connection.execute(query.order_by(*_ORDER).limit(limit))
             return [(row[0], row[1]) for row in rows]
 

@@ -32,6 +32,7 @@ class SynonymTable(Table):
     once: Words
     recurring: Words
     repeaters: Words
+    distinguishers: Words
 
 
 def plain_words(text: str) -> list[str]:

@@ -103,7 +103,7 @@ def _cast_likeness(a: Telling, b: Telling) -> Likeness:
     is_one_document = a.event.document == b.event.document
     for role in (roles := a.cast.keys() & b.cast.keys()):
         pairs = [(one, other) for one in a.cast[role] for other in b.cast[role]]
-        if same := [x for x, y in pairs if x.words <= y.known_as or y.words <= x.known_as]:
+        if same := [x for x, y in pairs if _are_one(x, y, a.lexicon)]:
             shared += role != "place"
             is_specific |= role != "place" and any(
                 x.is_name or (len(x.words) > 1 and a.is_once) for x in same
@@ -115,6 +115,11 @@ def _cast_likeness(a: Telling, b: Telling) -> Likeness:
         return Likeness.APART if is_swapped and "patient" in roles else Likeness.OPEN
     is_full = shared == len(roles - {"place"}) and (is_specific or shared > 1)
     return Likeness.FULLY if is_full else Likeness.PARTLY
+
+
+def _are_one(x: _Actor, y: _Actor, lexicon: Lexicon) -> bool:
+    is_another = not lexicon.table.distinguishers.isdisjoint(x.words ^ y.words)
+    return not is_another and (x.words <= y.known_as or y.words <= x.known_as)
 
 
 def _are_two(x: _Actor, y: _Actor, is_one_document: bool) -> bool:

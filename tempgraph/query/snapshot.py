@@ -81,7 +81,7 @@ class Snapshot:
 
     def _keys(self, query: Select[Any], limit: int) -> list[Key]:
         rows = self.connection.execute(query.where(*self.among).limit(limit))
-        return [(row[0], row[1]) for row in rows]
+        return list(map(tuple, rows))
 
     def _by_participant(
         self, lemmas: Collection[str], names: Sequence[Collection[str]]

@@ -43,7 +43,7 @@ def story_numbers(texts: Mapping[str, str]) -> dict[str, int]:
     spread = Counter(word for words in counts.values() for word in words)
     rarity = {word: log((len(texts) + _UNSEEN_DOCUMENTS) / n) for word, n in spread.items()}
     holders: dict[str, deque[_Story]] = defaultdict(lambda: deque(maxlen=_RIVALS))
-    numbers = {}
+    numbers: dict[str, int] = {}
     # The fullest accounts found the stories.
     for name in sorted(counts, key=lambda name: (-len(counts[name]), name)):
         weights = {word: weight * rarity[word] for word, weight in counts[name].items()}

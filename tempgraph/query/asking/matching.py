@@ -138,6 +138,7 @@ class Match:
             is_bare = mention.phrasing.prepositions.isdisjoint(mention.after[:1])
             is_first = not heads.isdisjoint(self._following()[: len(term.forms)])
             is_near = term.part in ("patient", "either") and is_bare and is_first
+            is_near |= term.part in ("agent", "subject") and mention.opens_with(heads)
         elif self._fills_slot(term, heads):
             is_near = True
         elif term.part == "patient" and mention.understands(heads):
@@ -170,7 +171,7 @@ class Match:
         if any(self.takes(actor, term.part) for actor in relatives):
             return not heads.isdisjoint(mention.before[-2 * _NEAR + 2 :])
         is_apt = is_noun or term.part != "patient" or event.tense == "PASTPART"
-        reach = 2 if is_noun else _NEAR - 1
+        reach = 2 if event.pos == "NOUN" else _NEAR - 1
         return (
             is_apt and (is_noun or not subjects) and not heads.isdisjoint(mention.before[-reach:])
         )

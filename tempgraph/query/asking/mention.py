@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from tempgraph.document import Participant
+from tempgraph.document import Participant, Role
 from tempgraph.extract.grammar import load_grammar
 from tempgraph.query.asking.question import Term, load_phrasing, phrase_heads
 from tempgraph.query.lexicon import load_synonyms, plain_words
@@ -59,7 +59,7 @@ class Mention:
         return [Actor(participant, self.event.language) for participant in self.event.participants]
 
     @cached_property
-    def roles(self) -> set[str]:
+    def roles(self) -> set[Role]:
         return {participant.role for participant in self.event.participants} - {"place"}
 
     @cached_property
@@ -138,6 +138,12 @@ class Mention:
                 is_beside = at < 4 if side is self.after else len(side) - at < 4
                 found += lead[-1:] or [None] * is_beside
         return found
+
+    def opens_with(self, forms: Forms) -> bool:
+        """Whether the word alone opens a clause whose verb is the trigger: "; thieves stole"."""
+        lead = re.split("[;:]", self.event.quote[: self.event.start - self.event.quote_start])[-1]
+        words = self.lexicon.content(lead.rpartition(". ")[2])
+        return self.event.tense == "PAST" and len(words) == 1 and self.before[-1] in forms
 
     def says(self, connectives: Iterable[str], words: Sequence[str]) -> bool:
         """Whether its own clause has one of the connectives, followed closely by the words."""

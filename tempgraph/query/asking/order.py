@@ -59,7 +59,7 @@ def compare(view: Snapshot, first: Finding, second: Finding) -> list[Comparison]
     return found
 
 
-def _distance(pair: tuple[StoredEvent, StoredEvent]) -> tuple[bool, int]:
+def _distance(pair: tuple[StoredEvent, ...]) -> tuple[bool, int]:
     a, b = pair
     return a.document != b.document, abs(a.start - b.start)
 

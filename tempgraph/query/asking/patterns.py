@@ -92,7 +92,7 @@ class PatternReader:
             # "O que comprou o banco?" can ask for either side.
             yield self._verbal(words, verb, gap._replace(is_doer=not gap.is_doer))
         if verb.lemma in phrasing.starting_verbs | phrasing.ending_verbs:
-            for each in islice(self._nominals(before + after), 1):
+            for each in self._nominals(before + after):
                 yield replace(
                     each, edge="start" if verb.lemma in phrasing.starting_verbs else "end"
                 )
@@ -141,6 +141,8 @@ class PatternReader:
         is_passive = is_passive or self._is_passive(before, verb)
         before = [w for w in before if w.lemma not in self._phrasing.active_auxiliaries]
         particles = pattern.predicates[0].split()[1:]
+        if after and after[-1].form in self._lexicon.table.particles:
+            particles.append(after[-1].form)
         after = [
             w for w in self._without_complement(pattern, after) if w.form.lower() not in particles
         ]

@@ -47,6 +47,13 @@ class _Reader:
 
     def read(self) -> Question | None:
         phrasing = self._phrasing
+        for previous, word in pairwise(self._reading.words):
+            # "The workers' pay" has no verb.
+            is_owned = previous.form in ("'", "’") or (
+                previous.tag == "DET" and previous.head is word
+            )
+            if word.tag == "VERB" and is_owned:
+                word.tag = "NOUN"
         words = self._without_tag([w for w in self._reading.words if w.tag != "PUNCT"])
         words = self._without_dates(words)
         while found := phrase_at(words, 0, {0: phrasing.preambles}):
@@ -212,7 +219,7 @@ class _Reader:
             return words, []
         relation, start, end = found
         main, other = words[:start], words[end:]
-        if words[start].tag == "VERB" and words[start].relation != "case":
+        if main and words[start].tag == "VERB" and words[start].relation != "case":
             # "Did the vote precede the sale?"
             main = [word for word in main if word.tag != "AUX"]
             kinds = load_vocabulary(self._language).kinds
