@@ -20,6 +20,7 @@ from tempgraph.query.lexicon import load_synonyms
 from tempgraph.tree import Word
 
 _LONGEST_TAG = 3
+_RANKED = ("when", "happenings", "who", "what")
 _GAPS = ("who", "what", "amount")
 
 
@@ -201,11 +202,7 @@ class _Reader:
             return words
         if found := first_phrase(opener, picks):
             question.pick = "first" if found[0] == "first" else "last"
-        elif (found := first_phrase(words, picks)) and question.kind in (
-            "when",
-            "happenings",
-            "who",
-        ):
+        elif (found := first_phrase(words, picks)) and question.kind in _RANKED:
             label, start, end = found
             if words[start].relation != "amod" or end - start > 1:
                 question.pick = "first" if label == "first" else "last"
