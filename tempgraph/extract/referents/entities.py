@@ -30,7 +30,6 @@ class ReferentTable(Table):
     """The schema of a language's `referents.toml`."""
 
     definite: Words
-    novelty: Words
     speaker_pronouns: Words
     name_extras: Words
     honorifics: Words

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from itertools import groupby
 
+from tempgraph.document import REAL
 from tempgraph.errors import InputError, LanguageError
 from tempgraph.extract.language import check_language, detect_language
 from tempgraph.extract.lemmas import listed_lemma
@@ -112,12 +113,10 @@ def _entry(view: Snapshot, event: StoredEvent) -> str:
     told = view.sentence(event)
     marks = []
     for (status, source), alike in groupby(told, key=lambda e: (e.status, e.source())):
-        by = f" according to {one_line(source)}" if source else ""
-        marks.append(f"{', '.join(one_line(e.text) for e in alike)}: {status}{by}")
+        by = f" according to {source}" if source else ""
+        marks.append(f"{', '.join(e.text for e in alike)}: {status}{by}")
     written = f", written {event.document_date}" if event.document_date else ""
-    date = (
-        describe(event.when) if event.status in ("happened", "reported", "planned") else "no date"
-    )
-    return (
-        f'{date} | "{one_line(event.quote)}" | {"; ".join(marks)} | {one_line(event.ref)}{written}'
-    )
+    date = "no date"
+    if event.status in (*REAL, "planned"):
+        date = f"{describe(event.when)} ({event.text})"
+    return one_line(f'{date} | "{event.quote}" | {"; ".join(marks)} | {event.ref}{written}')
