@@ -1,12 +1,13 @@
 """Which words tell of the same event or the same thing."""
 
-import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 
 from tempgraph.languages import Table, Words, load
+from tempgraph.store.rows import plain_words
+
+__all__ = ["Lexicon", "load_synonyms", "plain_words"]
 
 Endings = list[tuple[str, str]]
 _SHORTEST_STEM = 2
@@ -33,13 +34,6 @@ class SynonymTable(Table):
     recurring: Words
     repeaters: Words
     distinguishers: Words
-
-
-def plain_words(text: str) -> list[str]:
-    """The words of a text in order, without case or accents, as the store indexes them."""
-    if not text.isascii():
-        text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
-    return re.findall(r"\w+", text.casefold())
 
 
 class Lexicon:

@@ -16,7 +16,15 @@ from tempgraph.store.engine import Row, fetch
 from tempgraph.store.entailed import Entailed
 from tempgraph.store.sources import Speakers, source_words
 
-__all__ = ["Row", "event_from", "fetch", "part_rows", "read_documents", "search_words"]
+__all__ = [
+    "Row",
+    "event_from",
+    "fetch",
+    "part_rows",
+    "plain_words",
+    "read_documents",
+    "search_words",
+]
 
 
 _NAMES = ("text", "referent", "description")
@@ -24,11 +32,17 @@ _NAMES = ("text", "referent", "description")
 _LONGEST_WORD = 200
 
 
+def plain_words(text: str) -> list[str]:
+    """The words of a text in order, without case or accents."""
+    if not text.isascii():
+        text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
+    return re.findall(r"\w+", text.casefold())
+
+
 @lru_cache(maxsize=4096)
 def search_words(text: str) -> frozenset[str]:
-    """The words of a name, without case or accents."""
-    bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
-    return frozenset(word[:_LONGEST_WORD] for word in re.findall(r"\w+", bare))
+    """The words of a name, as the store indexes them."""
+    return frozenset(word[:_LONGEST_WORD] for word in plain_words(text))
 
 
 def part_rows(document: Document, entailed: Entailed, key: int) -> dict[Table, list[Row]]:
