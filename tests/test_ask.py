@@ -117,6 +117,7 @@ def test_context_is_ordered_marked_cited_and_short(kb):
     assert [line.split()[1] for line in lines[:3]] == ["2020-01-05", "2020-02-05", "2021-03-08"]
     short = kb.context("Did divers recover the van?", max_words=20)
     assert len(short.split()) <= 20
+    assert '"divers recover…"' in kb.context("Did divers recover the van?", max_words=13)
     assert short.startswith('[1] no date | "divers recover the van." | recover: possible | case#e5')
 
 

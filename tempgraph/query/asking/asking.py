@@ -57,23 +57,24 @@ def context(view: Snapshot, text: str, language: str | None, max_words: int) -> 
     """The sentences that bear most on the question, in order of date, within `max_words`."""
     if max_words < 1:
         raise InputError(f"max_words is {max_words}; give 1 or more")
-    scores = _relevance(view, text, ask(view, text, language))
+    best: dict[tuple[str, int], StoredEvent] = {}
+    for event in _most_relevant(view, text, ask(view, text, language)):
+        best.setdefault((event.document, event.quote_start), event)
     entries: list[tuple[StoredEvent, str]] = []
-    ranked = sorted(scores.values(), key=lambda pair: (-pair[0], pair[1].ref))
-    best = {(e.document, e.quote_start): e for _, e in reversed(ranked)}
-    for event in dict.fromkeys(best[e.document, e.quote_start].ref for _, e in ranked):
-        line = _entry(view, scores[event][1])
+    for event in best.values():
+        line = _entry(view, event, event.quote)
         # The entry's number is a word too.
-        if (size := len(line.split()) + 1) <= max_words:
-            max_words -= size
-            entries.append((scores[event][1], line))
-        elif entries:
+        if (excess := len(line.split()) + 1 - max_words) > 0:
+            if not entries and (kept := event.quote.split()[:-excess]):
+                entries.append((event, _entry(view, event, " ".join(kept) + "…")))
             break
+        max_words = -excess
+        entries.append((event, line))
     entries.sort(key=lambda entry: (position(entry[0].when), entry[0].document, entry[0].start))
     return "\n".join(f"[{number}] {line}" for number, (_, line) in enumerate(entries, 1))
 
 
-def _relevance(view: Snapshot, text: str, reply: Answer) -> dict[str, tuple[float, StoredEvent]]:
+def _most_relevant(view: Snapshot, text: str, reply: Answer) -> list[StoredEvent]:
     """The answer's own events, then those that share the question's words, then their stories."""
     language = (reply.query or {}).get("language", LANGUAGES[0])
     lexicon, phrasing = load_synonyms(language), load_phrasing(language)
@@ -88,27 +89,21 @@ def _relevance(view: Snapshot, text: str, reply: Answer) -> dict[str, tuple[floa
     ][:_MOST_KEYWORDS]
     cited = {found.event for found in reply.answers}
     documents = list(dict.fromkeys(found.document for found in reply.answers))[:_MOST_KEYWORDS]
-    events = [StoredEvent.of(e, d) for d in map(view.document, documents) for e in d.events]
+    events = [view.stored(e, name) for name in documents for e in view.document(name).events]
     for names, kin in keywords:
-        events += view.search((), [names]).events if len(events) < 400 else []
+        events += view.search((), [names]).events
         events += view.search(kin, [other for other, _ in keywords if other is not names]).events
-    scores = {}
-    for event in events:
-        words = set(
-            plain_words(
-                f"{event.quote} {event.participant('agent')} {event.participant('patient')}"
-            )
-        )
-        shared = sum(
-            2 if event.lemma in kin else not words.isdisjoint(names) for names, kin in keywords
-        )
-        is_near = event.document in documents
-        if score := 100 * (event.ref in cited) + shared + is_near * 0.5:
-            scores[event.ref] = score, event
-    return scores
+
+    def score(event: StoredEvent) -> tuple[bool, int, bool]:
+        names = " ".join(p.referent or "" for p in event.participants)
+        words = set(plain_words(f"{event.quote} {names}"))
+        shared = sum(2 if event.lemma in kin else bool(words & forms) for forms, kin in keywords)
+        return event.ref in cited, shared, event.document in documents
+
+    return sorted(events, key=score, reverse=True)
 
 
-def _entry(view: Snapshot, event: StoredEvent) -> str:
+def _entry(view: Snapshot, event: StoredEvent, quote: str) -> str:
     """A sentence with its date and citation, and the status of each event in it."""
     told = view.sentence(event)
     marks = []
@@ -119,4 +114,4 @@ def _entry(view: Snapshot, event: StoredEvent) -> str:
     date = "no date"
     if event.status in (*REAL, "planned"):
         date = f"{describe(event.when)} ({event.text})"
-    return one_line(f'{date} | "{event.quote}" | {"; ".join(marks)} | {event.ref}{written}')
+    return one_line(f'{date} | "{quote}" | {"; ".join(marks)} | {event.ref}{written}')
