@@ -201,7 +201,7 @@ def test_closure_refuses_a_document_past_its_limit():
         (
             "It sank three hours after it hit the reef on 4 May 2021.",
             "sink",
-            ("2021-05-04", "2021-05-05"),
+            ("2021-05-04T03:00", "2021-05-05T02:59"),
         ),
         ("In 2020 the town flooded after the dam burst.", "burst", (None, "2020-12-31")),
         ("The pump failed. Nine days later the cellar flooded.", "flood", (None, None)),
