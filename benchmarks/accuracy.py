@@ -6,6 +6,8 @@ import tomllib
 from pathlib import Path
 
 from benchmarks.algebra import cavat_figures
+from benchmarks.asking import qa_tempeval_figures, question_figures
+from benchmarks.coreference import grouping_figures, referent_figures
 from benchmarks.events import event_figures, participant_figures
 from benchmarks.graphs import graph_figures
 from benchmarks.heads import factuality_figures, syntax_figures
@@ -26,7 +28,12 @@ _GROUPS = {
     "pairs": pair_figures,
     "graphs": graph_figures,
     "cavat": cavat_figures,
+    "questions": question_figures,
+    "worded": qa_tempeval_figures,
+    "referents": referent_figures,
+    "grouping": grouping_figures,
 }
+_TOO_SLOW_TO_CHECK = ("grouping", "worded")
 _FLOORS = Path(__file__).with_name("floors.toml")
 
 
@@ -37,7 +44,8 @@ def main() -> None:
     parser.add_argument("--check", action="store_true", help="score dev; fail below floors.toml")
     options = parser.parse_args()
     figures = {}
-    for group in _GROUPS if options.check else options.only:
+    checked = [group for group in _GROUPS if group not in _TOO_SLOW_TO_CHECK]
+    for group in checked if options.check else options.only:
         for name, figure in _GROUPS[group]("dev" if options.check else options.split):
             print(f"{figure:5.1f}  {name}", flush=True)
             figures[name] = figure

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from tempgraph.document import DOCUMENT_DATE, Event, Time
+from tempgraph.errors import ModelError
 from tempgraph.extract.distances import near_pairs
 from tempgraph.extract.model import Scores, softmax
 from tempgraph.extract.reading import Reading
@@ -62,4 +63,6 @@ class Pairs:
 
     def chances(self, features: Scores, *tasks: str) -> Iterator[Scores]:
         """For each task, each pair's calibrated probabilities."""
+        if not self._reading.model.calibration:
+            raise ModelError("the model has no calibration; train it again with this release")
         return (softmax(features @ self._reading.model.calibration[task]) for task in tasks)
