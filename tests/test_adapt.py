@@ -35,3 +35,20 @@ def test_a_model_learns_the_users_own_events(tmp_path):
 def test_a_provider_that_is_not_installed_is_named(run, monkeypatch):
     monkeypatch.setenv("TEMPGRAPH_PROVIDER", "NoSuchProvider")
     assert "onnxruntime-gpu" in run("analyze", "-", stdin="It sank.").stderr
+
+
+def test_a_restored_network_reads_as_its_model_does():
+    import torch
+
+    from tempgraph.extract.model import SHIPPED_MODEL, load_model
+    from training.restore import restore_network
+
+    model = load_model()
+    network = restore_network(SHIPPED_MODEL, model.labels).eval()
+    (window,) = model.vocabulary.windows(["The ferry left Porto before the storm".split()])
+    pieces, first, last = map(torch.tensor, (window.pieces, window.first, window.last))
+    vectors = network.word_vectors(pieces, [len(pieces)], first, last).detach()
+    exported = model.encode(window)
+    assert torch.cosine_similarity(vectors, torch.tensor(exported)).min() > 0.98
+    (tags,) = model.score_words("tags", ["tag"], exported)
+    assert network.readers["tags"](vectors)[0].argmax(1).tolist() == tags.argmax(1).tolist()

@@ -8,7 +8,9 @@ from pathlib import Path
 
 import torch
 from huggingface_hub import hf_hub_download
+from tokenizers import Tokenizer
 
+from tempgraph.extract.model import Model
 from tempgraph.extract.windows import Vocabulary
 from training.batches import Batcher, plan_round
 from training.calibration import calibrate
@@ -17,6 +19,7 @@ from training.fit import dev_scores, fit, learned_weights
 from training.network import STUDENT, Network
 from training.passages import Passage, corpus_passages
 from training.pruning import prune_units
+from training.restore import restore_network
 from training.stages import DISTILLING, GOLD, STUDENT_WINDOWS, TAUGHT_CORPORA, TEACHING, Stage
 from training.tasks import label_sets
 from training.teacher import new_teacher, teach, without_syntax
@@ -66,23 +69,38 @@ class Run:
             passage.taught = taught
 
 
+def _from_base(layers: int, run: Run) -> tuple[Network, Tokenizer]:
+    forms = (form for p in run.passages for sentence in p.sentences for form in sentence)
+    tokenizer, rows = prune_vocabulary(Path(hf_hub_download(STUDENT.name, "tokenizer.json")), forms)
+    network = Network(STUDENT, len(rows), layers, run.labels)
+    network.encoder.load_base(rows)
+    return network, tokenizer
+
+
+def _from_model(folder: Path, run: Run) -> tuple[Network, Tokenizer]:
+    if other := [task for task, own in Model(folder).labels.items() if own != run.labels[task]]:
+        raise SystemExit(f"error: {folder} has other labels than the corpora: {', '.join(other)}")
+    return restore_network(folder, run.labels), Tokenizer.from_file(str(folder / "tokenizer.json"))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
     parser.add_argument("run", type=Path, help="folder for the checkpoints and the model")
     parser.add_argument("--rounds", type=int, default=GOLD.rounds, help="passes before distilling")
     parser.add_argument("--layers", type=int, default=10, help="lower layers of the base to keep")
+    parser.add_argument("--start", type=Path, help="a model folder to use as the gold stage's end")
     options = parser.parse_args()
     logging.basicConfig(format="%(asctime)s %(message)s", level=logging.ERROR)
     log.setLevel(logging.INFO)
 
     run = Run(options.run)
-    forms = (form for p in run.passages for sentence in p.sentences for form in sentence)
-    tokenizer, rows = prune_vocabulary(Path(hf_hub_download(STUDENT.name, "tokenizer.json")), forms)
     torch.manual_seed(0)
-    network = Network(STUDENT, len(rows), options.layers, run.labels)
-    network.encoder.load_base(rows)
+    network, tokenizer = (
+        _from_model(options.start, run) if options.start else _from_base(options.layers, run)
+    )
     batcher = Batcher(Vocabulary(tokenizer), run.labels, STUDENT_WINDOWS)
-    run.stage(GOLD._replace(rounds=options.rounds), network, batcher, run.train)
+    if not options.start:
+        run.stage(GOLD._replace(rounds=options.rounds), network, batcher, run.train)
     run.add_lessons()
     sample = plan_round(run.train, DISTILLING.shares, seed=0)[:_PRUNING_BATCHES]
     prune_units(network, map(batcher.batch, sample))

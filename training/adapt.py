@@ -11,9 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import onnx
 import torch
-from onnx import numpy_helper
 from torch import Tensor
 from torch.nn import functional
 
@@ -25,8 +23,9 @@ from tempgraph.extract.model import SHIPPED_MODEL, Model, load_model
 from tempgraph.formats.inputs import Failure, Inputs
 from training.corpora.orderings import timeml_pairs
 from training.export import describe, export_head
-from training.network import STUDENT, PairHead, WordHead, new_head, score
+from training.network import STUDENT, WordHead, new_head, score
 from training.passages import Aligned
+from training.restore import restore_head
 from training.tasks import WORD_HEADS
 
 _RATE = 3e-4
@@ -69,26 +68,11 @@ def lessons(document: Document, model: Model) -> Iterator[Lesson]:
             )
 
 
-def _load_head(name: str, folder: Path, model: Model) -> WordHead | PairHead:
-    stored = {
-        tensor.name.replace("_Transposed", ""): torch.tensor(numpy_helper.to_array(tensor))
-        for tensor in onnx.load(folder / f"{name}.onnx").graph.initializer
-    }
-    head = new_head(name, STUDENT.width, model.labels)
-    head.load_state_dict(
-        {
-            key: stored[key]
-            if key in stored
-            else (stored[f"{key}_quantized"] * stored[f"{key}_scale"]).T
-            for key in head.state_dict()
-        }
-    )
-    return head
-
-
 def adapt(documents: list[Document], start: Path, folder: Path, rounds: int) -> None:
     model = load_model(start)
-    heads = {name: _load_head(name, start, model) for name in _HEADS}
+    heads = {name: new_head(name, STUDENT.width, model.labels) for name in _HEADS}
+    for name, head in heads.items():
+        restore_head(head, start / f"{name}.onnx")
     # The pair heads' hidden layers also serve tasks that TimeML files have no labels for.
     parts = (head if isinstance(head, WordHead) else head.outputs for head in heads.values())
     optimizer = torch.optim.Adam([weight for part in parts for weight in part.parameters()], _RATE)

@@ -31,13 +31,14 @@ class Base(NamedTuple):
 
     name: str
     width: int
+    units: int
     prefix: str = ""
     first_position: int = 0
     epsilon: float = NORM_EPSILON
 
 
-STUDENT = Base("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", 384)
-TEACHER = Base("FacebookAI/roberta-base", 768, "roberta.", first_position=2, epsilon=1e-5)
+STUDENT = Base("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", 384, 1536)
+TEACHER = Base("FacebookAI/roberta-base", 768, 3072, "roberta.", first_position=2, epsilon=1e-5)
 
 
 @cache
@@ -55,13 +56,14 @@ def _drop(values: Tensor, training: bool) -> Tensor:
 
 
 class _Layer(nn.Module):
-    def __init__(self, width: int, epsilon: float) -> None:
+    def __init__(self, base: Base) -> None:
         super().__init__()
+        width, epsilon = base.width, base.epsilon
         self.attention = nn.Linear(width, 3 * width)
         self.mix = nn.Linear(width, width)
         self.mix_norm = nn.LayerNorm(width, eps=epsilon)
-        self.widen = nn.Linear(width, 4 * width)
-        self.narrow = nn.Linear(4 * width, width)
+        self.widen = nn.Linear(width, base.units)
+        self.narrow = nn.Linear(base.units, width)
         self.norm = nn.LayerNorm(width, eps=epsilon)
 
     def forward(self, hidden: Tensor, lengths: list[int]) -> Tensor:
@@ -89,7 +91,7 @@ class Encoder(nn.Module):
         self.pieces = nn.Embedding(pieces, width).requires_grad_(False)
         self.positions = nn.Embedding(MAX_PIECES, width)
         self.norm = nn.LayerNorm(width, eps=epsilon)
-        self.blocks = [_Layer(width, epsilon) for _ in range(layers)]
+        self.blocks = [_Layer(base) for _ in range(layers)]
         self.layers = nn.ModuleList(self.blocks)
 
     def forward(self, pieces: Tensor, lengths: list[int]) -> Tensor:

@@ -25,12 +25,12 @@ GOLD = Stage("gold", 12, (2e-4, 1e-3), {
     "silver": 0.35, "wikiwars": 0.2, "uw": 0.4, "ross_pavlick": 0.5, "megaveridicality": 0.4,
     "modal_senses": 0.25, "moverb": 0.2,
 })  # fmt: skip
-TEACHING = Stage("teacher", 6, (6e-5, 6e-4), {
+TEACHING = Stage("teacher", 4, (6e-5, 6e-4), {
     "ewt": 0.14, "uw": 0.3, "commitmentbank": 0.7, "ross_pavlick": 0.3, "megaveridicality": 0.3,
     "modal_senses": 0.12, "moverb": 0.05, "silver": 0, "wikiwars": 0, "bosque": 0, "timebankpt": 0,
     "portuguese_senses": 0,
 })  # fmt: skip
-DISTILLING = Stage("distilled", 3, (1.3e-4, 6e-4), {
+DISTILLING = Stage("distilled", 2, (1.3e-4, 6e-4), {
     **GOLD.shares, "silver": 0.7, "ewt": 0.8, "bosque": 0.7, "modal_senses": 0.2, "moverb": 0.1,
 })  # fmt: skip
 TAUGHT_CORPORA = ("silver", "ewt")
