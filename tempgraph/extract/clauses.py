@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Container, Iterable
 
 from tempgraph.document import Event
-from tempgraph.extract.grammar import Grammar, verb_group
+from tempgraph.extract.grammar import Grammar, delay, verb_group
 from tempgraph.extract.participants import subject
 from tempgraph.tree import Word
 
@@ -107,6 +107,8 @@ class _Clause:
         relation = child.relation
         if relation in _NEVER or child is self._top:
             return True
+        if self._is_delay(child):
+            return False
         if head in self._nouns and relation in ("nsubj", "cop", "aux", "advcl", "obl"):
             # In "the forum is a club that met", the club alone met.
             return True
@@ -127,17 +129,21 @@ class _Clause:
         is_fronted = child.index < min(head.index, doer.index if doer else head.index)
         is_dated = any(w in self._time_words for w in (child, *child.dependents("obl", "nmod")[:1]))
         return (
-            child in self._time_words
+            (child in self._time_words and head not in self._time_words)
             or (relation == "advmod" and (is_dated or child.lemma in self._grammar.connectives))
             or (is_fronted and (doer is not None or relation == "obl"))
         )
+
+    def _is_delay(self, word: Word) -> bool:
+        """Without its "until May", "did not pay" would say the opposite."""
+        return word.head is self._top and delay(self._top, self._grammar) is word
 
     def _is_negative(self, word: Word) -> bool:
         words = self._grammar.negators | self._grammar.negative_words
         return any(part.lemma in words for part in (word, *word.dependents("det")))
 
     def _is_needed(self, child: Word, head: Word) -> bool:
-        if child.index < head.index or self._is_negative(child):
+        if child.index < head.index or self._is_negative(child) or self._is_delay(child):
             return True
         if child.relation == "obl":
             is_only = head.dependent("obj", "xcomp", "ccomp", "obl") is child

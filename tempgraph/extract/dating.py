@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 
 from tempgraph.document import LIMIT_ORIGIN, REAL, Event, Link, Time
-from tempgraph.extract.grammar import Grammar, load_grammar
+from tempgraph.extract.grammar import Grammar, delay, load_grammar
 from tempgraph.extract.modality.complements import load_lexicon
 from tempgraph.extract.sharing import SharedTimes, is_lasting
 from tempgraph.extract.signals import Signals
@@ -73,6 +73,8 @@ class Dating:
             signal = signals.mark(words)
             governor = self._governor(first, marker, words)
             relation, is_limit = self._relation(head, first, marker, time)
+            if governor and time.type != "DURATION" and delay(governor, self._grammar) is first:
+                relation = "IS_INCLUDED"
             appointed = appointed_nouns(head, self._grammar)
             if appointed is not None and time.type != "DURATION":
                 targets = [(word, "IS_INCLUDED") for word in appointed]
@@ -83,7 +85,7 @@ class Dating:
                 and governor.lemma in self._lasts
                 and (relation or not marker)
             ):
-                targets = [(word, "SIMULTANEOUS") for word in _with_subject(governor)]
+                targets = [(word, "SIMULTANEOUS") for word in self._with_subject(governor)]
             elif governor is None or relation is None or head.relation in ("nsubj", "obj"):
                 continue
             elif marker in self._grammar.schedule_markers and time.type != "DURATION":
@@ -94,7 +96,7 @@ class Dating:
                 origin = "time-phrase" if word is governor else "shared-time"
                 if event := self._events.get(word):
                     lasts = is_lasting(word, event, self._grammar)
-                    # "Has resigned since May" and "did not pay until May" only set a limit.
+                    # "Has resigned since May" and "has not paid until now" only set a limit.
                     if own == relation in _EDGES and (is_limit or not lasts):
                         origin = LIMIT_ORIGIN
                     own = "OVERLAP" if own == "IS_INCLUDED" and lasts else own
@@ -202,13 +204,12 @@ class Dating:
             c for c in governor.children if self._lexicon.effect(c, self._grammar) == "schedule"
         ]
 
-
-def _with_subject(verb: Word) -> list[Word]:
-    """A verb and its subject, which a conjunct or a relative clause takes from above."""
-    if verb.relation == "acl" and verb.head:
-        return [verb, verb.head]
-    clauses = [verb, *verb.ancestors()] if verb.relation == "conj" else [verb]
-    return [verb, *next(filter(None, (word.dependents("nsubj") for word in clauses)), [])]
+    def _with_subject(self, verb: Word) -> list[Word]:
+        """A verb and its subject, which a conjunct takes from above."""
+        clauses = [verb, *verb.ancestors()] if verb.relation == "conj" else [verb]
+        subjects = next(filter(None, (word.dependents("nsubj") for word in clauses)), [])
+        named = self._shared.antecedent(verb)
+        return [verb, *([named] if named else subjects)]
 
 
 def _link(source: str, relation: str, target: str, origin: str, signal: str | None = None) -> Link:

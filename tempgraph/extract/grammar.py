@@ -75,6 +75,8 @@ class Grammar(Table, eq=False):
     copulas: Words
     lasting_verbs: Words
     attempts: Words
+    delay_markers: Words = Words()
+    durative_verbs: Words = Words()
     has_progressive_infinitive: bool = False
     untensed_indicative: Tense = "NONE"
     tense_endings: dict[Tense, dict[str, Words]] = {}
@@ -202,6 +204,17 @@ def verb_group(word: Word, grammar: Grammar) -> VerbGroup:
         tuple(verbs),
         _by_ending(verbs[0], grammar.mood_endings) or verbs[0].features.get("Mood"),
     )
+
+
+def delay(word: Word, grammar: Grammar) -> Word | None:
+    """The "until May" of "did not pay until May", which says that it was paid then."""
+    group = verb_group(word, grammar)
+    if not group.negator or (group.tense, group.aspect, group.modality) != ("PAST", "NONE", None):
+        return None
+    if word.lemma in grammar.durative_verbs:
+        return None
+    limits = word.dependents("obl", "advcl", "advmod")
+    return next((c for c in limits if not grammar.delay_markers.isdisjoint(c.markers())), None)
 
 
 def _shares_auxiliaries(word: Word) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 from tempgraph.document import CARRIERS, DOCUMENT_DATE, MODEL_ORIGIN, Event, Link, Time
 from tempgraph.extract.model import Scores
 from tempgraph.extract.ordering import Pair, Pairs
+from tempgraph.tree import Word
 
 # The thresholds were chosen on dev.
 LEAST_RULE = 0.85
@@ -27,12 +28,13 @@ def guessed_links(
     """The sure rules' TLINKs, and the scorer's for the pairs that those leave open."""
     links = [link for link in ruled if link.kind == "TLINK" and link.confidence >= LEAST_RULE]
     settled = {frozenset((link.source, link.target)): link.relation for link in links}
-    # "Flooded in 2020, after the dam burst" does not say when it burst.
+    # "Flooded in 2020, after the dam burst" does not say when it burst, and an event that has a time
+    # of its own takes no other.
     ordered = {
         name
         for link in links
-        if link.origin.startswith("rule:") and link.target != DOCUMENT_DATE
-        for name in (link.source, link.target)
+        if link.target != DOCUMENT_DATE
+        for name in (link.source, link.target)[: 2 if link.origin.startswith("rule:") else 1]
     }
     features = pairs.features(near, verdicts)
     starts, relations, linked = pairs.chances(features, "start", "timeml", "linked")
@@ -47,7 +49,8 @@ def guessed_links(
             relation,
             may_date=verdicts[row] == 0
             and ordered.isdisjoint(ids)
-            and pairs.share_sentence(near[row]),
+            and pairs.share_sentence(near[row])
+            and _is_in_reach(*near[row][:: -1 if isinstance(first, Time) else 1]),
         ):
             settled[frozenset(ids)] = relation
             links.append(_link(*ids, relation, float(relations[row].max())))
@@ -69,6 +72,12 @@ def _start_orders(
             if first is not second and _carries(first) and _carries(second):
                 orders[first.id, second.id] = float(chances[row])
     return orders
+
+
+def _is_in_reach(event: Word, time: Word) -> bool:
+    """The time of a relative clause is that of its noun at most, and not of the clause outside."""
+    clause = next((word for word in time.ancestors() if word.relation == "acl"), None)
+    return clause is None or clause.head in (event, *event.ancestors())
 
 
 def _carries(node: Event | Time) -> bool:

@@ -7,7 +7,8 @@ from tempgraph.extract.modality.complements import Lexicon
 from tempgraph.tree import Sentence, Word
 
 _CLAUSES = ("root", "conj", "parataxis", "ccomp", "xcomp", "advcl")
-# A noun that is prevented or negated may be a thing, so the encoder must see something in it.
+_OF_EVENTS = ("prevent", "fail", "INITIATES", "TERMINATES", "CULMINATES", "CONTINUES")
+# A noun that is prevented, begun or negated may be a thing, so the encoder must see something in it.
 _NOUN_FLOOR = 0.03
 
 
@@ -18,10 +19,10 @@ def plain_predicates(
     grammar: Grammar,
     lexicon: Lexicon,
 ) -> Iterator[Word]:
-    """Past, negated and governed verbs, a lone main verb, and nouns that did not come about."""
+    """Past, negated and governed verbs, a lone main verb, and nouns that begin, end or never do."""
     is_empty = not any(word in events for word in sentence)
     for word in sentence:
-        if word.tag == "VERB" and word.relation in _CLAUSES:
+        if word.tag == "VERB" and (word.relation in _CLAUSES or lexicon.effect(word, grammar)):
             if word in events or word.lemma in grammar.light_verbs:
                 continue
             group = verb_group(word, grammar)
@@ -33,6 +34,6 @@ def plain_predicates(
             if effect == "deny" or (
                 chances[word.index] >= _NOUN_FLOOR
                 and word.dependent("cop") is None
-                and (effect in ("prevent", "fail") or verb_group(word, grammar).negator)
+                and (effect in _OF_EVENTS or verb_group(word, grammar).negator)
             ):
                 yield word

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import cached_property
+from itertools import pairwise
 
 from tempgraph.document import REAL, Event, Time
 from tempgraph.extract.grammar import Grammar, load_grammar, verb_group
@@ -61,11 +63,40 @@ class SharedTimes:
                 relation == "IS_INCLUDED" and self._is_outcome(child, word)
             ):
                 yield child, relation
+        if relation == "IS_INCLUDED" and (named := self.antecedent(word)):
+            effect = self._lexicon.subject_effect(word)
+            if effect in _PHASES or (effect == "occur" and self._is_brief_fact(named)):
+                yield named, _PHASES.get(effect, relation)
         if time_head.index < word.index and word.tag == "VERB":
             for conjunct in word.dependents("conj"):
                 if conjunct in self._dated or conjunct.dependent("nsubj", "advmod", "advcl"):
                     break
                 yield conjunct, relation
+
+    def antecedent(self, verb: Word) -> Word | None:
+        """The event noun that is the subject of "which began", "it lasted" or "durou"."""
+        subject = verb.dependent("nsubj", "csubj", "expl")
+        is_clause = verb.dependent("xcomp", "ccomp", "advcl") is not None
+        if is_clause or any(word not in self._times for word in verb.dependents("obj")):
+            return None
+        if verb.relation == "acl":
+            is_bare = subject is None or subject.features.get("PronType") == "Rel"
+            return verb.head if is_bare else None
+        if verb.head or (subject and subject.lemma.lower() not in self._grammar.dummy_pronouns):
+            return None
+        nouns = self._nouns_before.get(verb, [])
+        subjects = [noun for noun in nouns if noun.relation == "nsubj"] or nouns
+        return subjects[0] if len(subjects) == 1 else None
+
+    @cached_property
+    def _nouns_before(self) -> dict[Word, list[Word]]:
+        """For each sentence's root, the event nouns of the last sentence that has events."""
+        nouns: dict[Word, list[Word]] = {}
+        for word in self._events:
+            nouns.setdefault([word, *word.ancestors()][-1], []).extend(
+                [word] * (word.tag == "NOUN")
+            )
+        return {root: nouns[previous] for previous, root in pairwise(nouns)}
 
     def _is_outcome(self, clause: Word, verb: Word) -> bool:
         """A bare participle after its verb: "collapsed on Monday, injuring four"."""
@@ -92,9 +123,6 @@ class SharedTimes:
                 for c in word.dependents("conj")[:1]
                 if not c.dependent("nsubj", "advmod", "advcl")
             ]
-        subject = word.dependent("nsubj") if word.relation == "acl" else None
-        if head and subject and self._lexicon.effect(subject, self._grammar) == "occur":
-            tied.append(head)
         yield from (w for w in tied if w not in self._dated and self._is_brief_fact(w))
 
     def _is_brief_fact(self, word: Word) -> bool:

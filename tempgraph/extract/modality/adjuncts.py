@@ -71,6 +71,12 @@ class Adjuncts:
         is_open = (group.tense == "INFINITIVE" and group.aspect == "NONE") or group.mood == "Sub"
         return is_open and not self._table.purpose_markers.isdisjoint(word.markers())
 
+    def is_known_result(self, noun: Word, verb: Word) -> bool:
+        """Whoever doubts that ice caused "the crash" does not doubt the crash."""
+        group = verb_group(verb, self._grammar)
+        is_bare = noun.tag == "NOUN" and noun.dependent("nmod", "acl") is None
+        return is_bare and self._is_definite(noun) and group.tense == "PAST" and not group.modality
+
     def _aim(self, word: Word, head: Word, group: VerbGroup) -> str | None:
         """The cue, if the phrase names an aim or a topic and not something that took place."""
         markers = word.markers()

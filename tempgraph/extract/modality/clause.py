@@ -3,7 +3,7 @@
 from itertools import takewhile
 
 from tempgraph.document import UNNAMED_SOURCE
-from tempgraph.extract.grammar import Grammar, VerbGroup, verb_group
+from tempgraph.extract.grammar import Grammar, VerbGroup, delay, verb_group
 from tempgraph.extract.modality.complements import Lexicon
 from tempgraph.extract.modality.stance import Stance
 from tempgraph.tree import Word
@@ -23,7 +23,8 @@ class Clauses:
             stance = self.modified_by(child, word, stance)
         group = verb_group(word, self._grammar)
         if group.negator:
-            stance = stance.negated(group.negator.form)
+            is_late = delay(word, self._grammar) is not None
+            stance = (stance.cued if is_late else stance.negated)(group.negator.form)
         return self._by_verb_group(word, group, stance) if group.verbs else stance
 
     def condition(self, clause: Word) -> str | None:

@@ -143,10 +143,31 @@ class Lexicon:
             return self._narrow.get((head.lemma, word.lemma), listed)
         return listed or ("intend" if form == "question" else None)
 
+    def subject_effect(self, verb: Word) -> Effect | None:
+        """What the verb does to an event that is its subject, active or passive."""
+        is_undergone = is_passive(verb) or (
+            verb.features.get("VerbForm") == "Part" and verb.dependent("aux") is None
+        )
+        return self._effects.get((verb.lemma, "noun" if is_undergone else "subject"))
+
+    def stranded_effect(self, word: Word) -> Effect | None:
+        """Parsers hang the "of stealing" of "accused a partner of stealing" on the partner."""
+        noun, markers = word.head, word.markers()
+        if noun is None or noun.relation != "obj" or noun.head is None or len(markers) != 1:
+            return None
+        is_filled = any(child.markers() == markers for child in noun.head.children)
+        return (
+            None if is_filled else self._effects.get((f"{noun.head.lemma} {markers[0]}", "oblique"))
+        )
+
     def content_effect(self, noun: Word, clause: Word, grammar: Grammar) -> Effect:
         """What the noun does to the clause in "the aim was to go" or "her fear is that it sank"."""
         if self.is_question(clause):
             return "intend"
+        for word, *rest in map(str.split, clause.markers()):
+            # Parsers take the "due to" of "was due to sail" for a preposition.
+            if rest and (effect := self._effects.get((word, "infinitive"))):
+                return effect
         if verb_group(clause, grammar).is_finite:
             return self._effects.get((noun.lemma, "finite"), "achieve")
         # Any other subject is the doer: "the minister is to resign".

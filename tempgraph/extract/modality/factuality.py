@@ -93,7 +93,10 @@ class Stances:
             # In "made no attempt", the verb's negation is the noun's own.
             return self.of(head)._replace(positive=True)
         if effect := self.effect(word):
-            return self._under(effect, head)
+            is_given = effect == "cause" and self.adjuncts.is_known_result(word, head)
+            return Stance() if is_given and word not in quoted else self._under(effect, head)
+        if head.head and word.tag != "PROPN" and (effect := self.lexicon.stranded_effect(word)):
+            return self._under(effect, head.head)
         if word.relation in ("ccomp", "xcomp", "csubj"):
             return self._under("report" if opens_quote else "intend", head)
         return self.adjuncts.stance(
@@ -104,7 +107,9 @@ class Stances:
         verb = head.head if head.tag == "NOUN" and head.relation in ("obj", "nsubj") else None
         if verb and verb.lemma in self.lexicon.table.rejecting:
             # "Dismissed reports that he quit", "dropped its plan to merge".
-            effect, head = "deny" if effect in HELD_EFFECTS else "prevent", verb
+            # In "the rumour that he quit is false", the author is the one who denies it.
+            is_denial = effect in HELD_EFFECTS and verb.tag == "VERB"
+            effect, head = "deny" if is_denial else "prevent", verb
         holder = self.voices.holder(head) if effect in HELD_EFFECTS else None
         return self.of(head).under(effect, head.form, holder)
 

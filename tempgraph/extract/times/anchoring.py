@@ -113,6 +113,9 @@ class Resolver:
         member.value = evaluate(e, anchor.point, anchor.leaning, southern=self._locale.southern)
         member.anchor = anchor.id if e.is_point and not e.has_year else None
         member.offset = distance(e)
+        if e.anchor == "context" and e.offset and member.value.point is None:
+            # "Four days later" counts from the last event if the last time has no day.
+            member.anchor = None if anchor.point else member.anchor
 
     def _anchor(self, member: Resolved) -> Anchor:
         phrase, e = member.phrase, member.phrase.expression
@@ -210,7 +213,9 @@ class Resolver:
             moves_on = e.anchor != "document" and (is_scene or not self._mentions)
         else:
             moves_on = not _is_comparison(e)
-        if moves_on:
+        # "The day before" looks back from the story's day and leaves it where it is.
+        is_glance = e.anchor == "context" and e.unit == "day" and e.shift < 0
+        if moves_on and not is_glance:
             self._mentions.append(member)
         governor = phrase.head.head
         if (

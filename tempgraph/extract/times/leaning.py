@@ -1,10 +1,11 @@
 """Whether the verb that governs a time puts it in the past or the future."""
 
-from tempgraph.extract.grammar import Grammar, outer_subject, verb_group
+from tempgraph.extract.grammar import Grammar, delay, is_passive, outer_subject, verb_group
 from tempgraph.extract.modality.complements import Lexicon
 from tempgraph.extract.times.chart import TimeWords
 from tempgraph.extract.times.evaluate import Leaning
 from tempgraph.extract.times.phrases import Phrase
+from tempgraph.tree import Word
 
 
 def leaning(
@@ -51,7 +52,9 @@ def leaning(
             is_ahead = group.tense == "FUTURE" or (e.cycle == "week" and not is_able)
             return "future" if is_direct and is_ahead else "onward"
         if group.is_past:
-            if looks_ahead or is_intended:
+            # "Lived there until May" and "did not pay until May" are over.
+            is_over = delay(word, grammar) or (word.tag == "VERB" and _ran_on(word, grammar))
+            if (looks_ahead and not is_over) or is_intended:
                 return "onward"
             return "past" if is_direct or is_accounted else "nearest"
         if group.tense == "PRESENT":
@@ -62,3 +65,8 @@ def leaning(
             )
         below = word
     return "nearest"
+
+
+def _ran_on(verb: Word, grammar: Grammar) -> bool:
+    is_lasting = verb.lemma in grammar.lasting_verbs and verb.lemma not in grammar.light_verbs
+    return is_lasting and not is_passive(verb)

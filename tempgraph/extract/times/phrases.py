@@ -22,6 +22,7 @@ _LONGEST_RUN = 40
 _REACH = 24
 _GLUED_BEFORE = re.compile(r"(?:[$€£#§]\s?|\w|[A-Z]{2}[-/]|\d[/.,])$")
 _GLUED_AFTER = re.compile(r"\s?[%°€]|\w|/\d{3}")
+_ORDINAL = re.compile(r"\d\d?[a-z]{2}")
 _LABEL = re.compile(r"([^\W\d_]+(?: of)?)[.\s:º°#]{0,4}$")
 _FOLLOWER = re.compile(r"[\s-]{1,2}(([^\W\d_]+)(?: [^\W\d_]+)?)")
 
@@ -227,7 +228,9 @@ class _Finder:
             ):
                 return False
         is_homonym = last.form in self.grammar.table.homonyms and not (e.day or e.length)
-        if e.recurs and last.relation == "advmod":
+        if (e.recurs and last.relation == "advmod") or (
+            e.day and last.relation == "obl" and _ORDINAL.fullmatch(last.form)
+        ):
             return True
         least = _SUPPORT if is_homonym or not e.sure else _REFERENCE_SUPPORT if e.reference else 0
         return max(self._support[word.index] for word in phrase.words) >= least
