@@ -52,3 +52,30 @@ def test_a_restored_network_reads_as_its_model_does():
     assert torch.cosine_similarity(vectors, torch.tensor(exported)).min() > 0.98
     (tags,) = model.score_words("tags", ["tag"], exported)
     assert network.readers["tags"](vectors)[0].argmax(1).tolist() == tags.argmax(1).tolist()
+
+
+def test_a_pruned_encoder_is_exported_as_it_was_trained(tmp_path, monkeypatch):
+    import torch
+    from tokenizers import Tokenizer
+
+    from tempgraph.extract.model import SHIPPED_MODEL, Model, load_model
+    from training import pruning
+    from training.batches import Batcher, Excerpt
+    from training.export import export
+    from training.fit import batch_vectors
+    from training.passages import Passage
+    from training.restore import restore_network
+
+    model, words = load_model(), "The ferry left Porto".split()
+    network = restore_network(SHIPPED_MODEL, model.labels)
+    passage = Passage([words], {"tag": dict(enumerate(["DET", "NOUN", "VERB", "PROPN"]))})
+    batch = Batcher(model.vocabulary, model.labels, [110]).batch([Excerpt(passage, 0, 1, 0, 4)])
+    monkeypatch.setattr(pruning, "KEPT_HEADS", 5)
+    monkeypatch.setattr(pruning, "KEPT_UNITS", 640)
+    pruning.prune(network, [batch] * 3)
+    assert sum(len(layer.widen.bias) for layer in network.encoder.blocks) < 7000
+    tokenizer = Tokenizer.from_file(str(SHIPPED_MODEL / "tokenizer.json"))
+    export(network, tokenizer, model.labels, tmp_path)
+    exported = Model(tmp_path).encode(next(model.vocabulary.windows([words])))
+    trained = batch_vectors(network, batch)
+    assert torch.cosine_similarity(trained, torch.tensor(exported)).min() > 0.98

@@ -18,7 +18,7 @@ from training.export import export
 from training.fit import dev_scores, fit, learned_weights
 from training.network import STUDENT, Network
 from training.passages import Passage, corpus_passages
-from training.pruning import prune_units
+from training.pruning import prune
 from training.restore import restore_network
 from training.stages import DISTILLING, GOLD, STUDENT_WINDOWS, TAUGHT_CORPORA, TEACHING, Stage
 from training.tasks import label_sets
@@ -27,7 +27,7 @@ from training.vocabulary import prune_vocabulary
 
 log = logging.getLogger("training")
 
-_PRUNING_BATCHES = 150
+_PRUNING_BATCHES = 180
 
 Corpora = Mapping[str, Sequence[Passage]]
 
@@ -103,7 +103,7 @@ def main() -> None:
         run.stage(GOLD._replace(rounds=options.rounds), network, batcher, run.train)
     run.add_lessons()
     sample = plan_round(run.train, DISTILLING.shares, seed=0)[:_PRUNING_BATCHES]
-    prune_units(network, map(batcher.batch, sample))
+    prune(network, list(map(batcher.batch, sample)))
     run.stage(DISTILLING, network, batcher, run.train)
     export(network, tokenizer, run.labels, options.run / "model")
     calibrate(options.run / "model")

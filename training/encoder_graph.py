@@ -48,11 +48,12 @@ class _Graph:
             "DynamicQuantizeMatMul", source, matrix, scale.ravel(), "", bias, domain=_FUSED
         )
 
-    def attend(self, name: str, source: str, heads: int) -> str:
+    def attend(self, name: str, source: str, head_size: int) -> str:
         matrix, scale = _quantise(self.weights[f"{name}.weight"].T, 0, _WEIGHT_LIMIT)
         values, step, zero = (f"{name}.{part}" for part in ("values", "step", "zero"))
         self.nodes.append(helper.make_node("DynamicQuantizeLinear", [source], [values, step, zero]))
         inputs = (values, matrix, self.weights[f"{name}.bias"], step, scale.ravel(), "", zero)
+        heads = scale.size // (3 * head_size)
         return self.add("QAttention", *inputs, num_heads=heads, domain=_FUSED)
 
     def add_and_norm(self, name: str, first: str, second: str) -> str:
@@ -70,21 +71,21 @@ class _Graph:
         positions = self.add("Slice", self.weights["positions.weight"], zero, length, zero)
         return self.add("Unsqueeze", self.add_and_norm("norm", pieces, positions), zero)
 
-    def layer(self, name: str, source: str, attention_heads: int) -> str:
-        attended = self.attend(f"{name}.attention", source, attention_heads)
+    def layer(self, name: str, source: str, head_size: int) -> str:
+        attended = self.attend(f"{name}.attention", source, head_size)
         mixed = self.add_and_norm(f"{name}.mix_norm", self.linear(f"{name}.mix", attended), source)
         wide = self.add("Gelu", self.linear(f"{name}.widen", mixed), domain=_FUSED)
         return self.add_and_norm(f"{name}.norm", self.linear(f"{name}.narrow", wide), mixed)
 
 
 def encoder_graph(
-    weights: Mapping[str, NDArray[Any]], layers: int, attention_heads: int
+    weights: Mapping[str, NDArray[Any]], layers: int, head_size: int
 ) -> onnx.ModelProto:
     """The int8 graph from a window's piece ids to one vector for each piece."""
     graph = _Graph(weights)
     hidden = graph.embed()
     for index in range(layers):
-        hidden = graph.layer(f"layers.{index}", hidden, attention_heads)
+        hidden = graph.layer(f"layers.{index}", hidden, head_size)
     output = graph.add("Squeeze", hidden, np.array([0]))
     width = len(weights["norm.bias"])
     return helper.make_model(

@@ -14,7 +14,7 @@ from tokenizers import Tokenizer
 from torch import nn
 
 from training.encoder_graph import OPSET, encoder_graph
-from training.network import ATTENTION_HEADS, STUDENT, Network
+from training.network import STUDENT, Network
 from training.tasks import PAIR_HEADS, WORD_HEADS
 
 
@@ -24,7 +24,7 @@ def export(
     folder.mkdir(parents=True, exist_ok=True)
     network.eval()
     weights = {name: value.numpy() for name, value in network.encoder.state_dict().items()}
-    graph = encoder_graph(weights, len(network.encoder.layers), ATTENTION_HEADS)
+    graph = encoder_graph(weights, len(network.encoder.layers), STUDENT.head_size)
     onnx.save(graph, folder / "encoder.onnx")
     for name, head in {"arcs": network.arcs, **network.readers}.items():
         export_head(name, head, folder)

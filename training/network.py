@@ -16,7 +16,7 @@ from tempgraph.extract.windows import MAX_PIECES
 from training.encoder_graph import NORM_EPSILON
 from training.tasks import PAIR_HEADS, WORD_HEADS
 
-ATTENTION_HEADS = 12
+_ATTENTION_HEADS = 12
 _HIDDEN = {"tags": 192, "mentions": 256, "modality": 192, "relations": 128}
 _PAIR_HIDDEN = 192
 _ARC_HIDDEN = 256
@@ -31,14 +31,17 @@ class Base(NamedTuple):
 
     name: str
     width: int
-    units: int
     prefix: str = ""
     first_position: int = 0
     epsilon: float = NORM_EPSILON
 
+    @property
+    def head_size(self) -> int:
+        return self.width // _ATTENTION_HEADS
 
-STUDENT = Base("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", 384, 1536)
-TEACHER = Base("FacebookAI/roberta-base", 768, 3072, "roberta.", first_position=2, epsilon=1e-5)
+
+STUDENT = Base("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", 384)
+TEACHER = Base("FacebookAI/roberta-base", 768, "roberta.", first_position=2, epsilon=1e-5)
 
 
 @cache
@@ -59,11 +62,12 @@ class _Layer(nn.Module):
     def __init__(self, base: Base) -> None:
         super().__init__()
         width, epsilon = base.width, base.epsilon
+        self.head_size = base.head_size
         self.attention = nn.Linear(width, 3 * width)
         self.mix = nn.Linear(width, width)
         self.mix_norm = nn.LayerNorm(width, eps=epsilon)
-        self.widen = nn.Linear(width, base.units)
-        self.narrow = nn.Linear(base.units, width)
+        self.widen = nn.Linear(width, 4 * width)
+        self.narrow = nn.Linear(4 * width, width)
         self.norm = nn.LayerNorm(width, eps=epsilon)
 
     def forward(self, hidden: Tensor, lengths: list[int]) -> Tensor:
@@ -72,7 +76,7 @@ class _Layer(nn.Module):
         # On matrices this small, float32 attention is faster than bfloat16.
         with torch.autocast("cpu", enabled=False):
             for window in windows:
-                parts = window.view(1, len(window), 3, ATTENTION_HEADS, -1).permute(2, 0, 3, 1, 4)
+                parts = window.view(1, len(window), 3, -1, self.head_size).permute(2, 0, 3, 1, 4)
                 heads = functional.scaled_dot_product_attention(*parts.unbind())
                 attended.append(heads.transpose(1, 2).reshape(len(window), -1))
         hidden = self.mix_norm(hidden + _drop(self.mix(torch.cat(attended)), self.training))

@@ -47,10 +47,11 @@ def _encoder_weights(path: Path) -> Iterator[tuple[str, Tensor]]:
 
 def restore_network(folder: Path, labels: Mapping[str, Sequence[str]]) -> Network:
     weights = dict(_encoder_weights(folder / "encoder.onnx"))
-    units = [len(value) for name, value in weights.items() if name.endswith("widen.bias")]
-    base = STUDENT._replace(units=units[0])
-    network = Network(base, len(weights["pieces.weight"]), len(units), labels)
-    network.encoder.load_state_dict(weights)
+    layers = sum(name.endswith("widen.bias") for name in weights)
+    network = Network(STUDENT, len(weights["pieces.weight"]), layers, labels)
+    # Pruning leaves each layer a size of its own, so the shapes are taken too.
+    for name, parameter in network.encoder.named_parameters():
+        parameter.data = weights[name].contiguous()
     for name, head in {"arcs": network.arcs, **network.readers}.items():
         restore_head(head, folder / f"{name}.onnx")
     return network

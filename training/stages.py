@@ -30,7 +30,7 @@ TEACHING = Stage("teacher", 4, (6e-5, 6e-4), {
     "modal_senses": 0.12, "moverb": 0.05, "silver": 0, "wikiwars": 0, "bosque": 0, "timebankpt": 0,
     "portuguese_senses": 0,
 })  # fmt: skip
-DISTILLING = Stage("distilled", 2, (1.3e-4, 6e-4), {
+DISTILLING = Stage("distilled", 3, (1.3e-4, 6e-4), {
     **GOLD.shares, "silver": 0.7, "ewt": 0.8, "bosque": 0.7, "modal_senses": 0.2, "moverb": 0.1,
 })  # fmt: skip
 TAUGHT_CORPORA = ("silver", "ewt")
