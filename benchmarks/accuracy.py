@@ -42,7 +42,13 @@ def main() -> None:
     parser.add_argument("--split", choices=["dev", "test"], default="test")
     parser.add_argument("--only", nargs="+", choices=_GROUPS, default=list(_GROUPS))
     parser.add_argument("--check", action="store_true", help="score dev; fail below floors.toml")
+    parser.add_argument("--unquantised", type=Path, help="use this distilled.pt in place of int8")
     options = parser.parse_args()
+    if options.unquantised:
+        # Nothing else here needs PyTorch's encoder.
+        from benchmarks.unquantised import use_weights
+
+        use_weights(options.unquantised)
     figures = {}
     checked = [group for group in _GROUPS if group not in _TOO_SLOW_TO_CHECK]
     for group in checked if options.check else options.only:

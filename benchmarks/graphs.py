@@ -1,7 +1,7 @@
 """The default graph from raw text: its order, its dates, its causes and its answers."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import tempgraph
 from benchmarks.awareness import awareness
@@ -20,7 +20,11 @@ _STARTS = {"BEFORE": MEANINGS["STARTS_BEFORE"], "AFTER": MEANINGS["STARTS_AFTER"
 def matched_ids(gold: Document, found: Document) -> dict[str, str]:
     """For each gold event or time, the id of ours that shares a character with it."""
     ids = {DOCUMENT_DATE: DOCUMENT_DATE}
-    for theirs, ours in ((gold.events, found.events), (gold.times, found.times)):
+    sides: list[tuple[Sequence[Event | Time], Sequence[Event | Time]]] = [
+        (gold.events, found.events),
+        (gold.times, found.times),
+    ]
+    for theirs, ours in sides:
         owners = {at: item.id for item in reversed(ours) for at in range(item.start, item.end)}
         for item in theirs:
             if name := next(

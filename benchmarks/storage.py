@@ -13,14 +13,13 @@ from statistics import median
 
 import tempgraph
 from benchmarks.archives import large_stores
-from benchmarks.speed import Run, command
+from benchmarks.speed import Run, book, command
 from tempgraph.document import Document
 from tempgraph.query.events import Filters
 from tempgraph.store.entailed import MAX_LISTED_INTERVALS
-from training.corpora.documents import timeml_documents, wikiwars_documents
+from training.corpora.documents import timeml_documents
 
 _QUERIES = 50
-_BOOK_WORDS = 100_000
 
 
 def _write(path: Path, texts: list[tuple[str, str | None]]) -> Path:
@@ -132,16 +131,16 @@ def _sizes(news: Path, prose: str) -> Iterator[str]:
     usual, _ = _bytes_per_word(news.with_suffix(".db"))
     yield f"news items: {usual:.0f} bytes a word"
     words, text = prose.split(" "), news.with_name("book.jsonl")
-    count = _BOOK_WORDS
+    count = len(words)
     for _ in ("a book", "the longest part whose pairs are all listed"):
         _ingest(_write(text, [(" ".join(words[:count]), None)]), 1)
-        size, (book,) = _bytes_per_word(text.with_suffix(".db"))
-        starts = sorted(item.start for item in (*book.events, *book.times))
+        size, (read,) = _bytes_per_word(text.with_suffix(".db"))
+        starts = sorted(item.start for item in (*read.events, *read.times))
         yield (
-            f"one text of {len(book.text.split()):,} words and {len(starts):,} events and times: "
+            f"one text of {len(read.text.split()):,} words and {len(starts):,} events and times: "
             f"{size:.0f} bytes a word, {size / usual:.2f} times as many"
         )
-        count = book.text[: starts[min(MAX_LISTED_INTERVALS - 20, len(starts) - 1)]].count(" ")
+        count = read.text[: starts[min(MAX_LISTED_INTERVALS - 20, len(starts) - 1)]].count(" ")
 
 
 def main() -> None:
@@ -156,14 +155,13 @@ def main() -> None:
     small, medium, large = large_stores(options.stores, options.sizes).values()
     silver = timeml_documents("silver", "train")
     articles = silver[:: len(silver) // options.articles][: options.articles]
-    prose = "\n\n".join(d.text for d in (*wikiwars_documents("train"), *silver))
     with tempfile.TemporaryDirectory() as name:
         news = _write(Path(name, "news.jsonl"), [(d.text, (d.date or "")[:10]) for d in articles])
         parts = {
             "rates": _rates(news, small, large, options.repeats),
             "stream": _stream(Path(name), options.stream),
             "queries": _queries(medium, large),
-            "sizes": _sizes(news, prose),
+            "sizes": _sizes(news, book().text),
         }
         for part in [options.only] if options.only else parts:
             for line in parts[part]:

@@ -1,5 +1,6 @@
 """The stages of reading a document, in their order."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date as Date
 from pathlib import Path
@@ -40,7 +41,7 @@ from tempgraph.reason.entailed import entailed_links
 from tempgraph.reason.merge import reconcile
 from tempgraph.reason.representation import Representation
 from tempgraph.reason.verdicts import verdicts
-from tempgraph.tree import Sentence, Word
+from tempgraph.tree import Sentence, Token, Word
 
 PARSERS = ("builtin", "stanza")
 
@@ -114,7 +115,9 @@ class Pipeline:
             trees = read_conllu(record.conllu).sentences
         elif trees is None and self._uses_stanza:
             trees = stanza_trees(load_stanza(language)(record.text))
-        sentences = trees or [tokens for tokens in split_sentences(record.text, language) if tokens]
+        sentences: Sequence[Sequence[Token | Word]] = trees or [
+            tokens for tokens in split_sentences(record.text, language) if tokens
+        ]
         document.sentences = [(words[0].start, max(w.end for w in words)) for words in sentences]
         if not sentences:
             return document, None

@@ -119,7 +119,7 @@ class Cluster:
             raise InputError("a scheduler needs Dask: pip install 'tempgraph[cluster]'") from error
         self._address = address
         try:
-            self._client: Any = distributed.Client(
+            self._client: Any = distributed.Client(  # type: ignore[no-untyped-call]
                 address, timeout=_CONNECT_SECONDS, set_as_default=False
             )
         except (OSError, ValueError) as error:
@@ -129,7 +129,7 @@ class Cluster:
         except TimeoutError as error:
             self.close()
             raise InputError(f"{address} has no workers; start `dask worker {address}`") from error
-        self._executor = self._client.get_executor(pure=False)
+        self._executor = self._client.get_executor(pure=False)  # type: ignore[no-untyped-call]
         self.count, self._counted_at = 1, -math.inf
 
     def submit(self, function: Callable[..., T], *arguments: object) -> Task[T]:

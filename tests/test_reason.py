@@ -204,6 +204,33 @@ def test_closure_refuses_a_document_past_its_limit():
             ("2021-05-04T03:00", "2021-05-05T02:59"),
         ),
         ("In 2020 the town flooded after the dam burst.", "burst", (None, "2020-12-31")),
+        (
+            "The strike began on 3 May 1952. It lasted nine days.",
+            "strike",
+            ("1952-05-03", "1952-05-12"),
+        ),
+        (
+            "A greve começou em 3 de maio de 1953. Durou nove dias.",
+            "greve",
+            ("1953-05-03", "1953-05-12"),
+        ),
+        ("He joined the strike, which began on 3 May 1952.", "strike", ("1952-05-03", None)),
+        (
+            "The minutes of the meeting held on 11 May 2020 were approved.",
+            "meeting",
+            ("2020-05-11", "2020-05-11"),
+        ),
+        ("The minutes of the meeting held on 11 May 2020 were approved.", "approve", (None, None)),
+        (
+            "The firm did not notify its insurer until May 2020.",
+            "notify",
+            ("2020-05-01", "2020-05-31"),
+        ),
+        (
+            "She came in on 10 May 2020. She had vomited the day before. The next day she left.",
+            "leave",
+            ("2020-05-11", "2020-05-11"),
+        ),
         ("The pump failed. Nine days later the cellar flooded.", "flood", (None, None)),
     ],
 )
@@ -244,3 +271,22 @@ def test_check_names_the_links_that_conflict(run, tmp_path):
     )
     result = run("check", "good.tml")
     assert (result.returncode, result.stdout) == (0, "good.tml: consistent\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("The firm did not pay until October.", "2022-10"),
+        ("She worked there until October.", "2022-10"),
+        ("They postponed the vote until October.", "2023-10"),
+        ("We shipped the samples on the 2nd and they arrived.", "2023-06-02"),
+    ],
+)
+def test_what_is_over_lies_in_the_past(text, value):
+    assert [time.value for time in tempgraph.analyze(text, date="2023-06-15").times] == [value]
+
+
+def test_a_delay_stays_in_its_clause():
+    text = "The firm did not notify its insurer until 3 May 2020."
+    (event,) = tempgraph.analyze(text).events
+    assert [text[start:end] for start, end in event.clause] == [text[:-1]]

@@ -8,7 +8,7 @@ import json
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -48,17 +48,15 @@ def lessons(document: Document, model: Model) -> Iterator[Lesson]:
     aligned = Aligned(document)
     windows = model.vocabulary.windows(aligned.passage.sentences)
     vectors = torch.tensor(np.concatenate([model.encode(window) for window in windows]))
-    labelled: dict[tuple[str, str], dict[tuple[int, ...], str]] = {}
+    labelled: dict[tuple[str, str], dict[Any, str]] = {}
     for task in WORD_HEADS["mentions"]:
         is_event = task.endswith("event")
         if document.events if is_event else document.times:
             labels = aligned.event_labels(document) if is_event else aligned.time_labels(document)
             labelled["mentions", task] = {(word,): label for word, label in labels.items()}
     for kind in {link.kind for link in document.links} & {"SLINK", "ALINK"}:
-        labelled["subordination", kind.lower()] = {
-            **aligned.directed(document, kind, aligned.events)
-        }
-    labelled["order", "timeml"] = {**aligned.ordered(timeml_pairs(document))}
+        labelled["subordination", kind.lower()] = aligned.directed(document, kind, aligned.events)
+    labelled["order", "timeml"] = aligned.ordered(timeml_pairs(document))
     for (head, task), rows in sorted(labelled.items()):
         names = model.labels[task]
         if known := {words: names.index(label) for words, label in rows.items() if label in names}:

@@ -28,8 +28,8 @@ def guessed_links(
     """The sure rules' TLINKs, and the scorer's for the pairs that those leave open."""
     links = [link for link in ruled if link.kind == "TLINK" and link.confidence >= LEAST_RULE]
     settled = {frozenset((link.source, link.target)): link.relation for link in links}
-    # "Flooded in 2020, after the dam burst" does not say when it burst, and an event that has a time
-    # of its own takes no other.
+    # "Flooded in 2020, after the dam burst" does not say when it burst.
+    # And an event that has a time of its own takes no other.
     ordered = {
         name
         for link in links

@@ -8,7 +8,7 @@ from tempgraph.tree import Sentence, Word
 
 _CLAUSES = ("root", "conj", "parataxis", "ccomp", "xcomp", "advcl")
 _OF_EVENTS = ("prevent", "fail", "INITIATES", "TERMINATES", "CULMINATES", "CONTINUES")
-# A noun that is prevented, begun or negated may be a thing, so the encoder must see something in it.
+# A noun that is prevented, begun or negated may be a thing, so the encoder must see some event.
 _NOUN_FLOOR = 0.03
 
 

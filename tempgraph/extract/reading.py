@@ -11,16 +11,24 @@ from tempgraph.extract.lemmas import choose_lemma
 from tempgraph.extract.model import Model, Scores, softmax
 from tempgraph.extract.spanning import best_tree
 from tempgraph.extract.tokens import plain_form
+from tempgraph.extract.windows import Window
 from tempgraph.tree import Sentence, Token, Word, attach
 
 _MENTION_TASKS = (
     "timebank_event", "aquaint_event", "timebankpt_event", "silver_event", "time", "silver_time",
 )  # fmt: skip
+_WINDOWS_PER_TURN = 32
 _PAIRS_PER_CALL = 2000
 # Another parser may give a sentence that is too long for one window.
 _LONGEST_PART = 250
 _SCRIPT_MARGIN = 7
 _MOST_SCRIPTS = 8
+
+
+def _encoded(model: Model, windows: Iterator[Window]) -> Iterator[tuple[Window, Scores]]:
+    """The encoder's weights empty the processor's cache, so it takes its turn less often."""
+    while turn := list(islice(windows, _WINDOWS_PER_TURN)):
+        yield from [(window, model.encode(window)) for window in turn]
 
 
 class Reading:
@@ -45,8 +53,7 @@ class Reading:
             for sentence in sentences
             for start in range(0, len(sentence), _LONGEST_PART)
         ]
-        for window in model.vocabulary.windows(parts):
-            encoded = model.encode(window)
+        for window, encoded in _encoded(model, model.vocabulary.windows(parts)):
             if not trees:
                 self._parse(list(islice(tokens, len(encoded))), window.sentence_lengths, encoded)
             mentions.append(model.score_words("mentions", _MENTION_TASKS, encoded))

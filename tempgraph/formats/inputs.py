@@ -247,5 +247,6 @@ def unpack(record: Record, is_word: Callable[[str], bool]) -> Record:
         prose = markup.read_word(packed.data)
     else:
         prose = markup.read_markdown(decode(packed.data, packed.encoding))
-    fields = prose._asdict() | {"warnings": [*record.warnings, *prose.warnings]}
+    fields = prose._asdict()
+    fields["warnings"] = [*record.warnings, *prose.warnings]
     return replace(record, packed=None, **fields)

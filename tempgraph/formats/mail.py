@@ -105,7 +105,7 @@ def _text(body: EmailMessage, encoding: str) -> str:
         return re.sub("\r\n?", "\n", text)
     page = parse_html(text)
     for quote in select(page, _QUOTED_HTML):
-        quote.clear(keep_tail=True)
+        quote.clear(keep_tail=True)  # type: ignore[call-arg]
         quote.text = ">"
     return paragraphs(page)
 

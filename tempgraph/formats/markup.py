@@ -40,7 +40,7 @@ def parse_html(source: str) -> Element:
     parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
     root = etree.fromstring(source.encode(errors="replace") + b"<p>", parser)
     # The parser stops without complaint where it cannot go on.
-    for error in parser.error_log:  # type: ignore[attr-defined]
+    for error in parser.error_log:
         if error.level_name == "FATAL":
             raise InputError(f"the HTML cannot be read: {error.message.split(',')[0]}")
     return root

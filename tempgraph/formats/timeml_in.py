@@ -77,6 +77,7 @@ def parse_xml(data: str | bytes) -> _Element:
         raise InputError(f"not well-formed XML: {error.msg}") from error
     # In an attribute, even this parser would give a declared entity's text.
     definitions: Any = root.getroottree().docinfo.internalDTD
+    entity: Any
     for entity in chain(root.iter(etree.Entity), definitions.entities() if definitions else ()):
         raise InputError(f"the XML entity &{entity.name}; is not resolved; write its text in place")
     return root

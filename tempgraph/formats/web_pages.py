@@ -75,7 +75,7 @@ def _drop_masthead(page: Element, story: Element) -> None:
         for element in select(top, "ancestor-or-self::*/preceding-sibling::*[ancestor::body]"):
             is_layout = element.tag not in ("p", "time", "script", "meta")
             if is_layout and len(words_of(element)) <= _LONGEST_BYLINE:
-                element.clear(keep_tail=True)
+                element.clear(keep_tail=True)  # type: ignore[call-arg]
 
 
 def _article(page: Element) -> str:

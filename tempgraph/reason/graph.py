@@ -88,7 +88,7 @@ class TemporalGraph(IntervalNetwork):
         ranked = sorted(
             (k for k in (document.links if links is None else links) if k.kind == "TLINK"), key=rank
         )
-        sure = bisect_left(ranked, (2, -1), key=rank)
+        sure = bisect_left(ranked, (2, -1.0), key=rank)
         for part in (ranked[:sure], ranked[sure:]):
             for link in part:
                 if (chain := self.admit(link, self._reading(link))) is not None:

@@ -45,7 +45,9 @@ def current_mark(connection: Connection) -> Mark:
 
 
 def stamp_at(connection: Connection, revision: int) -> str | None:
-    return connection.scalar(select(changes.c.stamp).where(changes.c.revision == revision))
+    found = select(changes.c.stamp).where(changes.c.revision == revision)
+    stamp: str | None = connection.scalar(found)
+    return stamp
 
 
 def changes_since(connection: Connection, since: Mark | None) -> Changes:

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 import sqlalchemy
 from msgspec import Struct
@@ -35,7 +35,7 @@ _READ_AT_ONCE = 100
 _documents = schema.documents
 _OWN_FIELDS = [name for name in Document.__struct_fields__ if name in _documents.c]
 # Building a statement costs more than running it, and these run for every document.
-_KNOWN = select(_documents.c["key", "id", "origin", "fingerprint", "file"])
+_KNOWN = select(*_documents.c["key", "id", "origin", "fingerprint", "file"])
 _AT_ORIGIN = _KNOWN.where(_documents.c.origin == bindparam("origin"))
 _WITH_ID = _KNOWN.where(_documents.c.id == bindparam("id"))
 _ADD = insert(_documents)
@@ -193,7 +193,7 @@ class Store(Database):
         row |= {name: getattr(document, name) for name in _OWN_FIELDS}
         row["revision"] = record_change(connection, document.id)
         if key is None:
-            (key,) = connection.execute(_ADD, row).inserted_primary_key or ()
+            key = cast(tuple[int], connection.execute(_ADD, row).inserted_primary_key)[0]
         else:
             _delete_parts(connection, key)
             connection.execute(update(_documents).where(_documents.c.key == key), row)

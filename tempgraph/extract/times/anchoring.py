@@ -214,7 +214,8 @@ class Resolver:
         else:
             moves_on = not _is_comparison(e)
         # "The day before" looks back from the story's day and leaves it where it is.
-        is_glance = e.anchor == "context" and e.unit == "day" and e.shift < 0
+        is_glance = e.anchor == "context" and e.shift + (e.offset or 0) < 0
+        is_glance &= (e.length_unit or e.unit) == "day"
         if moves_on and not is_glance:
             self._mentions.append(member)
         governor = phrase.head.head
