@@ -113,9 +113,10 @@ class Resolver:
         member.value = evaluate(e, anchor.point, anchor.leaning, southern=self._locale.southern)
         member.anchor = anchor.id if e.is_point and not e.has_year else None
         member.offset = distance(e)
-        if e.anchor == "context" and e.offset and member.value.point is None:
+        is_coarse = anchor.point is not None and not anchor.point.is_within("day")
+        if e.anchor == "context" and e.offset and is_coarse and member.value.point is None:
             # "Four days later" counts from the last event if the last time has no day.
-            member.anchor = None if anchor.point else member.anchor
+            member.anchor = None
 
     def _anchor(self, member: Resolved) -> Anchor:
         phrase, e = member.phrase, member.phrase.expression
