@@ -66,7 +66,8 @@ def _lessons(network: Network, batcher: Batcher, excerpt: Excerpt) -> Iterator[t
     mentions = {
         t: ask("mentions", t, everything) for t in ("timebank_event", "aquaint_event", "time")
     }
-    yield from mentions.items()
+    # The student finds times better than its teacher does.
+    yield from ((task, lesson) for task, lesson in mentions.items() if task != "time")
     events = np.flatnonzero(mentions["timebank_event"].targets[:, 0] < 1 - _EVENT_CHANCE).tolist()
     in_time = np.append(mentions["time"].targets[:, 0] < 0.5, False)
     times = np.flatnonzero(in_time[:-1] & ~in_time[1:]).tolist()
