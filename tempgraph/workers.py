@@ -7,7 +7,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, CancelledError, Future
+from concurrent.futures import BrokenExecutor, CancelledError, Future, wait
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -124,11 +124,7 @@ class Cluster:
             )
         except (OSError, ValueError) as error:
             raise InputError(f"no Dask scheduler answers at {address}: {error}") from error
-        try:
-            self._client.wait_for_workers(1, timeout=_WAIT_FOR_WORKERS_SECONDS)
-        except TimeoutError as error:
-            self.close()
-            raise InputError(f"{address} has no workers; start `dask worker {address}`") from error
+        self._wait_for_a_worker()
         self._executor = self._client.get_executor(pure=False)  # type: ignore[no-untyped-call]
         self.count, self._counted_at = 1, -math.inf
 
@@ -145,11 +141,24 @@ class Cluster:
         from distributed import KilledWorker
 
         try:
+            # Dask leaves a task open for ever if its scheduler, or every worker, has gone.
+            while not wait([task.future], _RECOUNT_SECONDS).done:
+                if self._client.status != "running":
+                    raise self._gone()
+                self._wait_for_a_worker()
             return task.future.result()
         except KilledWorker as error:
             raise WorkerLost from error
         except (CancelledError, OSError) as error:
             raise self._gone() from error
+
+    def _wait_for_a_worker(self) -> None:
+        try:
+            self._client.wait_for_workers(1, timeout=_WAIT_FOR_WORKERS_SECONDS)
+        except TimeoutError as error:
+            self.close()
+            address = self._address
+            raise InputError(f"{address} has no workers; start `dask worker {address}`") from error
 
     def _gone(self) -> TempgraphError:
         return TempgraphError(f"the scheduler at {self._address} has gone; run again to resume")

@@ -18,7 +18,7 @@ COUNTER_FACTIVE  He [forgot] to {lock} the gate.
 COUNTER_FACTIVE  The pilot [avoided] a {collision}.
 MODAL            Police are [investigating] whether the clerk {lied}.
 FACTIVE          Police are [investigating] the {attack}.
-? MODAL            Rebels broke their [promise] to {release} the hostages.
+MODAL            Rebels broke their [promise] to {release} the hostages.
 MODAL            The union is [willing] to {negotiate}.
 MODAL            The president [addressed] the nation to {announce} the election.
 CONDITIONAL      If the talks [fail], the union will {strike}.

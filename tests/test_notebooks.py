@@ -8,7 +8,7 @@ FOLDER = Path(__file__).parent.parent / "notebooks"
 # What each notebook's prose says that its cells show.
 PROMISES = {
     "1-tour": ["tg-event", "crossed reported", "recover possible", "<iframe", "| 10 March 2021 |"],
-    "2-factuality-aware-qa": ["yes: ", "reported: ", "denied: ", "('unknown', [(None, 'possible')"],
+    "2-factuality-aware-qa": ["[yes]", "[reported]", "[denied]", "('unknown', [(None, 'possible')"],
     "3-sparql": ["Police", "collapse True", "recover False", "2020-02-06"],
     "4-reasoner": ["BEFORE 0.8", "unknown", "contradicts", "by 2021-05-03"],
 }

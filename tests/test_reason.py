@@ -231,6 +231,16 @@ def test_closure_refuses_a_document_past_its_limit():
             "leave",
             ("2020-05-11", "2020-05-11"),
         ),
+        (
+            "They recalled the merger that took place in 1988.",
+            "merger",
+            ("1988-01-01", "1988-12-31"),
+        ),
+        (
+            "LISBON, 4 May 2020 -- The talks failed, the envoy said here Sunday.",
+            "say",
+            ("2020-05-03", "2020-05-03"),
+        ),
         ("The pump failed. Nine days later the cellar flooded.", "flood", (None, None)),
     ],
 )
@@ -279,6 +289,7 @@ def test_check_names_the_links_that_conflict(run, tmp_path):
         ("The firm did not pay until October.", "2022-10"),
         ("She worked there until October.", "2022-10"),
         ("They postponed the vote until October.", "2023-10"),
+        ("The board has decided to admit Poland in September.", "2023-09"),
         ("We shipped the samples on the 2nd and they arrived.", "2023-06-02"),
     ],
 )

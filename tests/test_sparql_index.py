@@ -122,9 +122,8 @@ with tempgraph.connect(location) as kb:
 def test_processes_and_threads_write_and_query_at_once(store_location):
     with tempgraph.connect(store_location) as kb:
         line = [sys.executable, "-c", WRITE_AND_READ, store_location]
-        processes = [
-            subprocess.Popen([*line, name], cwd=os.path.dirname(__file__)) for name in "ab"
-        ]
+        environment = os.environ | {"PYTHONPATH": os.path.dirname(__file__)}
+        processes = [subprocess.Popen([*line, name], env=environment) for name in "ab"]
 
         def watch(process):
             counts = []

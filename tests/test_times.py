@@ -109,8 +109,8 @@ def test_extent(text, extent):
 
 
 def test_a_time_that_no_rule_reads_has_an_unknown_value():
-    (time,) = tempgraph.analyze("The troops stayed for a fairly lengthy period.").times
-    assert (time.type, time.value) == ("DURATION", "PXX")
+    (time,) = tempgraph.analyze("He scored ten goals last season.").times
+    assert (time.type, time.value) == ("DATE", "XXXX-XX-XX")
 
 
 def test_attributes():

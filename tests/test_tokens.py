@@ -108,3 +108,7 @@ def test_the_tree_is_the_best_one_for_its_root(size, seed):
     (root,) = (word for word, head in enumerate(heads) if word == head)
     trees = [t for t in product(range(size), repeat=size) if t[root] == root and reaches(t, root)]
     assert tuple(heads) == max(trees, key=lambda tree: scores[range(size), tree].sum())
+
+
+def test_a_script_that_only_cuts_does_not_outrank_the_dictionary():
+    assert choose_lemma("led", "VERB", "Tense=Past", ("L\ted\t",), "en") == "lead"

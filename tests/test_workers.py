@@ -117,3 +117,20 @@ def test_a_cluster_finishes_though_a_worker_is_killed(cluster, wire, tmp_path):
         assert_all_stored(tmp_path / "a.db")
         with pytest.raises(tempgraph.TempgraphError, match="has gone; run again"):
             kb.ingest(wire, date="2021", scheduler=address, progress=killing(scheduler))
+
+
+def test_a_cluster_that_loses_every_worker_stops_with_an_error(
+    cluster, wire, tmp_path, monkeypatch
+):
+    address, _, workers = cluster
+    monkeypatch.setattr("tempgraph.workers._WAIT_FOR_WORKERS_SECONDS", 1)
+
+    def kill_all(_):
+        for worker in workers:
+            worker.kill()
+
+    with (
+        tempgraph.connect(tmp_path / "a.db") as kb,
+        pytest.raises(tempgraph.TempgraphError, match="has no workers"),
+    ):
+        kb.ingest(wire, scheduler=address, progress=kill_all)

@@ -18,8 +18,10 @@ from training.corpora.documents import timeml_documents
 from training.export import describe
 from training.gold_pairs import GoldPairs
 
-# How strongly the weights are drawn to the head's own output, as chosen by cross-validation.
-_PULL = {"start": 30.0, "dense": 30.0, "timeml": 30.0, "tempeval": 30.0, "linked": 10.0}
+_TASKS = ("start", "dense", "timeml", "tempeval", "linked")
+# How strongly the weights of the other outputs, and of the marks, are drawn to nothing. Dev is
+# small, and cross-validation on it finds that looser ones score worse than the head alone.
+_OUTPUT_PULL, _MARK_PULL = 3000.0, 30.0
 
 
 def examples(documents: Iterable[GoldPairs], task: str) -> Iterator[tuple[NDArray[Any], list[int]]]:
@@ -39,15 +41,13 @@ def unweighted(model: Model, task: str) -> NDArray[Any]:
     return np.eye(sum(sizes) + MARKS, len(model.labels[task]), -first, np.float32)
 
 
-def fit_weights(
-    start: NDArray[Any], features: NDArray[Any], labels: list[int], pull: float
-) -> NDArray[Any]:
+def fit_weights(start: NDArray[Any], features: NDArray[Any], labels: list[int]) -> NDArray[Any]:
     """Logistic regression. The head's own output is scaled freely; the rest is drawn to nothing."""
     inputs, gold, own = torch.tensor(features), torch.tensor(labels), torch.tensor(start)
     scale, change = torch.ones(1, requires_grad=True), torch.zeros_like(own, requires_grad=True)
-    # Log probabilities range over several units and marks over one, so marks are held less tightly.
-    stiffness = torch.cat([torch.full((len(own) - MARKS, 1), pull), torch.full((MARKS, 1), 1.0)])
-    centre = inputs.mean(0) * (stiffness[:, 0] > 1)
+    is_output = torch.arange(len(own)) < len(own) - MARKS
+    stiffness = torch.where(is_output, _OUTPUT_PULL, _MARK_PULL)[:, None]
+    centre = inputs.mean(0) * is_output
     bias = torch.zeros(own.shape[1], requires_grad=True)
     optimizer = torch.optim.LBFGS(
         [scale, change, bias], max_iter=100, line_search_fn="strong_wolfe"
@@ -55,9 +55,9 @@ def fit_weights(
 
     def loss() -> torch.Tensor:
         optimizer.zero_grad()
-        scores = (inputs - centre) @ (own * scale + change) + bias
+        scores = inputs @ (own * scale + change) - centre @ change + bias
         total = torch.nn.functional.cross_entropy(scores, gold, reduction="sum")
-        total = total + (stiffness * change**2).sum() + 0.01 * (bias**2).sum()
+        total = total + (stiffness * change**2).sum() + _MARK_PULL * (bias**2).sum()
         torch.autograd.backward(total)
         return total
 
@@ -65,7 +65,7 @@ def fit_weights(
     with torch.no_grad():
         weights = own * scale + change
         # Every pair is of one kind, so the kinds' rows hold the bias.
-        weights[-KINDS:] += bias - centre @ weights
+        weights[-KINDS:] += bias - centre @ change
     return weights.numpy()
 
 
@@ -77,9 +77,9 @@ def calibrate(folder: Path) -> None:
         for name in ("timebank", "aquaint", "timebankpt")
     }
     weights = {}
-    for task, pull in _PULL.items():
+    for task in _TASKS:
         names = ["timebankpt"] if task == "tempeval" else ["timebank", "aquaint"]
         features, labels = zip(*examples((g for n in names for g in corpora[n]), task), strict=True)
-        fitted = fit_weights(unweighted(model, task), np.vstack(features), [*chain(*labels)], pull)
+        fitted = fit_weights(unweighted(model, task), np.vstack(features), [*chain(*labels)])
         weights[task] = fitted.astype(float).round(3).tolist()
     describe(folder, {"labels": model.labels, "calibration": weights})

@@ -95,7 +95,12 @@ class Dating:
             for word, own in targets:
                 origin = "time-phrase" if word is governor else "shared-time"
                 if event := self._events.get(word):
-                    lasts = is_lasting(word, event, self._grammar)
+                    # "Had a stroke" is as brief as the stroke.
+                    is_light = (
+                        word.lemma in self._grammar.light_verbs
+                        and word.dependent("obj") in self._events
+                    )
+                    lasts = is_lasting(word, event, self._grammar) and not is_light
                     # "Has resigned since May" and "has not paid until now" only set a limit.
                     if own == relation in _EDGES and (is_limit or not lasts):
                         origin = LIMIT_ORIGIN
@@ -148,10 +153,14 @@ class Dating:
             return next(
                 (c for c in word.dependents("parataxis", "conj") if c.index > head.index), word
             )
+        if word and word.tag == "ADV" and word.relation == "advmod" and not marker:
+            # "Said here Friday."
+            return word.head if word.index < head.index else word
+        is_bare = not marker and word is not None and word.index < head.index
         if (
             head.relation != "nmod"
             or head.label == "nmod:poss"
-            or marker not in self._grammar.clause_markers
+            or not (is_bare or marker in self._grammar.clause_markers)
         ):
             return word
         # Parsers hang "on Monday" on the noun before it, but a thing has no time of its own.

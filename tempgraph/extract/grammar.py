@@ -124,6 +124,11 @@ def is_listed_phrase(noun: Word, phrases: Words) -> bool:
     return any(f"{marker} {noun.lemma}" in phrases for marker in noun.markers())
 
 
+def is_idiomatic(noun: Word) -> bool:
+    """Whether an object is part of its verb, as in "took place"."""
+    return noun.tag == "NOUN" and not noun.children and noun.features.get("Number") != "Plur"
+
+
 def is_passive(word: Word) -> bool:
     return word.features.get("Voice") == "Pass" or any(
         child.label.endswith(":pass") for child in word.children

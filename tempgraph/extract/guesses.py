@@ -15,7 +15,7 @@ LEAST_RULE = 0.85
 """A rule that is less sure than this only advises the scorer."""
 _LEAST_START = 0.65
 _LEAST_RELATION = 0.6
-_LEAST_LINKED = 0.2
+_LEAST_LINKED = 0.1
 
 _BETWEEN_EVENTS = ("BEFORE", "AFTER", "IS_INCLUDED", "INCLUDES", "SIMULTANEOUS")
 # `t0` is a moment, so nothing lies inside it.

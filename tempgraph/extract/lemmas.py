@@ -54,7 +54,7 @@ def choose_lemma(
             )
         guesses = [guess for guess in guesses if guess.endswith(ending)] or guesses
         # A script that rewrites the whole word was learned for that word: "foi" is "ir" or "ser".
-        is_memorised = guesses[0][:2] != form[:2]
+        is_memorised = not form.startswith(guesses[0][:2])
         if listed and listed != form and listed.endswith(ending) and not is_memorised:
             return listed
     elif guesses[0] == form:

@@ -8,7 +8,8 @@ from tempgraph.tree import Sentence, Word
 
 _CLAUSES = ("root", "conj", "parataxis", "ccomp", "xcomp", "advcl")
 _OF_EVENTS = ("prevent", "fail", "INITIATES", "TERMINATES", "CULMINATES", "CONTINUES")
-# A noun that is prevented, begun or negated may be a thing, so the encoder must see some event.
+# A noun that is prevented, begun, negated or follows "during" may still be a thing, so the encoder
+# must see something in it.
 _NOUN_FLOOR = 0.03
 
 
@@ -19,7 +20,7 @@ def plain_predicates(
     grammar: Grammar,
     lexicon: Lexicon,
 ) -> Iterator[Word]:
-    """Past, negated and governed verbs, a lone main verb, and nouns that begin, end or never do."""
+    """Past, negated and governed verbs, a lone main verb, and nouns that are placed in time."""
     is_empty = not any(word in events for word in sentence)
     for word in sentence:
         if word.tag == "VERB" and (word.relation in _CLAUSES or lexicon.effect(word, grammar)):
@@ -34,6 +35,10 @@ def plain_predicates(
             if effect == "deny" or (
                 chances[word.index] >= _NOUN_FLOOR
                 and word.dependent("cop") is None
-                and (effect in _OF_EVENTS or verb_group(word, grammar).negator)
+                and (
+                    effect in _OF_EVENTS
+                    or verb_group(word, grammar).negator
+                    or not grammar.connectives.isdisjoint(word.markers())
+                )
             ):
                 yield word

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from tempgraph.document import REAL, Event, Time
-from tempgraph.extract.grammar import Grammar, load_grammar, verb_group
+from tempgraph.extract.grammar import Grammar, is_idiomatic, load_grammar, verb_group
 from tempgraph.extract.modality.complements import load_lexicon
 from tempgraph.languages.order import load_order_words
 from tempgraph.tree import Word
@@ -77,7 +77,9 @@ class SharedTimes:
         """The event noun that is the subject of "which began", "it lasted" or "durou"."""
         subject = verb.dependent("nsubj", "csubj", "expl")
         is_clause = verb.dependent("xcomp", "ccomp", "advcl") is not None
-        if is_clause or any(word not in self._times for word in verb.dependents("obj")):
+        if is_clause or not all(
+            w in self._times or is_idiomatic(w) for w in verb.dependents("obj")
+        ):
             return None
         if verb.relation == "acl":
             is_bare = subject is None or subject.features.get("PronType") == "Rel"
@@ -116,6 +118,9 @@ class SharedTimes:
         tied = [c for c in (*word.children, *time_head.children) if self._is_when_clause(c)]
         if head is not None and (self._is_when_clause(word) or self._is_setting(word)):
             tied.append(head)
+        elif head and word.relation == "obj" and head.lemma in self._grammar.support_verbs:
+            # Parsers hang the day of "issued a statement on Friday" on the statement.
+            tied += [head] if time_head.index > word.index else []
         if _DAY.match(self._times[time_head].value) and word.lemma not in self._origins:
             # "Met on Monday and voted" is one sitting, where "met in 1990 and married" is not.
             tied += [

@@ -28,6 +28,15 @@ def role(word: Word) -> str:
     return _ROLES.get(word.relation, "MOD")
 
 
+def _stray_marker(word: Word) -> Word | None:
+    """The "devido" of "devido à explosão", which a parser may hang on the verb."""
+    marker = word.dependent("case", "mark")
+    if marker is None or word.head is None or word.relation not in _ADVERBIALS:
+        return None
+    adverbs = (w for w in word.head.dependents("advmod") if not w.children)
+    return next((w for w in adverbs if w.index + 1 == marker.index), None)
+
+
 def _by_word(lists: Mapping[str, Words], sign: str) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for name, words in lists.items():
@@ -142,6 +151,9 @@ class Representation:
             ]
             if linking and passed[0].index < word.index:
                 found, passed = {name: [passed[0]] for name in linking}, ()
+        elif not passed and (adverb := _stray_marker(word)):
+            names = self._markers.get(f"{adverb.form.lower()} {word.markers()[0]}", ())
+            found |= {name: [adverb] for name in names if name not in _CLAUSE_LINKERS}
         if not passed:
             found["direct"] = []
         if head is not None and word.index < head.index:

@@ -6,7 +6,7 @@ from tempgraph.document import UNNAMED_SOURCE
 from tempgraph.extract.grammar import Grammar, VerbGroup, delay, verb_group
 from tempgraph.extract.modality.complements import Lexicon
 from tempgraph.extract.modality.stance import Stance
-from tempgraph.tree import Word
+from tempgraph.tree import Sentence, Word
 
 
 def is_pluperfect(group: VerbGroup) -> bool:
@@ -43,6 +43,15 @@ class Clauses:
         verb, subject = clause.dependent("aux", "cop"), clause.dependent("nsubj")
         is_inverted = verb and subject and verb.index < subject.index < clause.index
         return verb.form if verb and is_inverted and verb.lemma in self._table.inverting else None
+
+    def inverted_verbs(self, sentence: Sentence) -> list[Word]:
+        """The verb of an opening "Had she called,", found by position since parsers misread it."""
+        if sentence[0].lemma not in self._table.inverting or sentence[0].form.endswith("ing"):
+            return []
+        clause = list(takewhile(lambda word: word.form != ",", sentence))
+        if self._grammar.modal_auxiliaries.isdisjoint(w.lemma for w in sentence[len(clause) :]):
+            return []
+        return [word for word in clause[1:] if word.tag == "VERB"][:1]
 
     def is_customary(self, word: Word) -> bool:
         group = verb_group(word, self._grammar)

@@ -153,7 +153,9 @@ class Lexicon:
     def stranded_effect(self, word: Word) -> Effect | None:
         """Parsers hang the "of stealing" of "accused a partner of stealing" on the partner."""
         noun, markers = word.head, word.markers()
-        if noun is None or noun.relation != "obj" or noun.head is None or len(markers) != 1:
+        if noun is None or noun.head is None or len(markers) != 1:
+            return None
+        if noun.tag == "VERB" or noun.relation not in ("obj", "xcomp"):
             return None
         is_filled = any(child.markers() == markers for child in noun.head.children)
         return (

@@ -2,13 +2,15 @@
 
 from collections.abc import Container, Mapping, Sequence
 
-from tempgraph.extract.grammar import Grammar, outer_subject, periphrasis, verb_group
+from tempgraph.extract.grammar import Grammar, is_idiomatic, outer_subject, periphrasis, verb_group
 from tempgraph.extract.modality.adjuncts import Adjuncts, introducers
 from tempgraph.extract.modality.clause import Clauses, is_pluperfect
 from tempgraph.extract.modality.complements import HELD_EFFECTS, Effect, Lexicon
 from tempgraph.extract.modality.stance import Stance
 from tempgraph.extract.modality.voices import Voices
 from tempgraph.tree import Sentence, Word
+
+_TAKING_PLACE = ("occur", "INITIATES")
 
 Timing = Mapping[Word, tuple[Effect, str]]
 """What a predicate's time makes of it, with the cue."""
@@ -36,6 +38,7 @@ class Stances:
         self.learned: Mapping[Word, Effect] = {}
         self.attested: Container[Word] = ()
         self._endings = {word: s[-2:] for s in sentences for word in s if word.head is None}
+        self._supposed = {v: s[0].form for s in sentences for v in self.clauses.inverted_verbs(s)}
         self._contexts: dict[Word, Stance] = {}
         self._own: dict[Word, Stance] = {}
 
@@ -44,7 +47,10 @@ class Stances:
         if word.relation in ("cop", "case", "aux") and word.head is not None:
             word = word.head
         if word not in self._own:
-            self._own[word] = self._timed(word, self.clauses.modified(word, self._context(word)))
+            stance = self.clauses.modified(word, self._context(word))
+            if stance.holds and word in self._supposed:
+                stance = stance.left_open(self._supposed[word])
+            self._own[word] = self._timed(word, stance)
         return self._own[word]
 
     def effect(self, word: Word) -> Effect | None:
@@ -92,6 +98,11 @@ class Stances:
         if word.relation in ("nsubj", "obj") and verb_group(word, self.grammar).negator:
             # In "made no attempt", the verb's negation is the noun's own.
             return self.of(head)._replace(positive=True)
+        verb = head.dependent("xcomp") if word.relation == "nsubj" else None
+        if verb and verb.tag == "VERB" and self.lexicon.subject_effect(verb) in _TAKING_PLACE:
+            # "The talks failed to begin."
+            if all(map(is_idiomatic, verb.dependents("obj"))) and verb.dependent("xcomp") is None:
+                return self.of(verb)
         if effect := self.effect(word):
             is_given = effect == "cause" and self.adjuncts.is_known_result(word, head)
             return Stance() if is_given and word not in quoted else self._under(effect, head)

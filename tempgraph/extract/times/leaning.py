@@ -7,6 +7,9 @@ from tempgraph.extract.times.evaluate import Leaning
 from tempgraph.extract.times.phrases import Phrase
 from tempgraph.tree import Word
 
+# The infinitive under a verb that the lexicon lacks is only intended: "decided to join".
+_UNLISTED = {"xcomp": "intend"}
+
 
 def leaning(
     phrase: Phrase, previous: str, grammar: Grammar, lexicon: Lexicon, table: TimeWords
@@ -35,7 +38,7 @@ def leaning(
         is_intended |= is_forward and e.cycle == "year"
         # What was hoped for or ordered lies ahead of the hoping.
         is_intended |= (
-            lexicon.effect(below, grammar) == "intend"
+            (lexicon.effect(below, grammar) or _UNLISTED.get(below.relation)) == "intend"
             and word.lemma not in grammar.attempts
             and below is not head
         )

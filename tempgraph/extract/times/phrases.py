@@ -81,7 +81,7 @@ class _Finder:
         for parse in sorted(parses, key=lambda parse: (parse.start - parse.stop, parse.start)):
             spans.setdefault(parse[:2], []).append(parse.expression)
         for (start, stop), expressions in spans.items():
-            if not taken.isdisjoint(range(start, stop)):
+            if not taken.isdisjoint(range(start, stop)) or lexemes[stop - 1][0] == ",":
                 continue
             phrase = self._phrase(lexemes[start].start(), lexemes[stop - 1].end(), expressions)
             if self._is_place(phrase):
@@ -119,7 +119,6 @@ class _Finder:
                 own.start, own.end = min(own.start, span.start), max(own.end, span.end)
                 own.words = self._reading.words_in(own.start, own.end)
                 if names_time and own.expression.reference:
-                    # "The past three summers" is not "the past".
                     own.expression = span.expression
         return sorted([*phrases, *unread], key=lambda phrase: phrase.start)
 
@@ -227,6 +226,9 @@ class _Finder:
                 or (e.offset and self._governs(last))
             ):
                 return False
+        if e.reference and last.relation == "amod" and last.head and last.head.dependent("nummod"):
+            # "The past three summers" is not "the past".
+            return False
         is_homonym = last.form in self.grammar.table.homonyms and not (e.day or e.length)
         if (e.recurs and last.relation == "advmod") or (
             e.day and last.relation == "obl" and _ORDINAL.fullmatch(last.form)
