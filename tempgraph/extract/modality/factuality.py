@@ -98,11 +98,8 @@ class Stances:
         if word.relation in ("nsubj", "obj") and verb_group(word, self.grammar).negator:
             # In "made no attempt", the verb's negation is the noun's own.
             return self.of(head)._replace(positive=True)
-        verb = head.dependent("xcomp") if word.relation == "nsubj" else None
-        if verb and verb.tag == "VERB" and self.lexicon.subject_effect(verb) in _TAKING_PLACE:
-            # "The talks failed to begin."
-            if all(map(is_idiomatic, verb.dependents("obj"))) and verb.dependent("xcomp") is None:
-                return self.of(verb)
+        if verb := self._occurrence(word, head):
+            return self.of(verb)
         if effect := self.effect(word):
             is_given = effect == "cause" and self.adjuncts.is_known_result(word, head)
             return Stance() if is_given and word not in quoted else self._under(effect, head)
@@ -113,6 +110,14 @@ class Stances:
         return self.adjuncts.stance(
             word, head, self.of(head), word in quoted, word in self.attested
         )
+
+    def _occurrence(self, noun: Word, head: Word) -> Word | None:
+        """The "begin" of "the talks failed to begin", which decides on the talks."""
+        verb = head.dependent("xcomp") if noun.relation == "nsubj" else None
+        if verb is None or verb.tag != "VERB" or verb.dependent("xcomp"):
+            return None
+        is_whole = all(map(is_idiomatic, verb.dependents("obj")))
+        return verb if is_whole and self.lexicon.subject_effect(verb) in _TAKING_PLACE else None
 
     def _under(self, effect: Effect, head: Word) -> Stance:
         verb = head.head if head.tag == "NOUN" and head.relation in ("obj", "nsubj") else None

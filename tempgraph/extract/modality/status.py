@@ -13,7 +13,7 @@ from tempgraph.tree import Word
 
 # On a scale from -3 to 3. UW scores plans high and UDS-IH2 does not, so a fact needs both.
 _LEAST = (0.5, -0.75)
-_SURE = (2.5, 1.5)
+_SURE = (2.2, 1.0)
 # A noun has no verb group to go by, so it needs more support. Habits score low.
 _LEAST_FOR_NOUN = 1.5
 _LEAST_FOR_HABIT = -1.5
