@@ -1,5 +1,6 @@
 """The default graph from raw text: its order, its dates, its causes and its answers."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -14,6 +15,7 @@ from tempgraph.reason.proofs import Reasoner
 from tempgraph.reason.relations import MEANINGS, SYNONYMS
 from training.corpora import Split, corpora_folder, document_splits, orderings
 
+_BARE_TIME = re.compile(rb'(<TIMEX3 tid="[^"]*") ?>')
 _STARTS = {"BEFORE": MEANINGS["STARTS_BEFORE"], "AFTER": MEANINGS["STARTS_AFTER"]}
 
 
@@ -136,7 +138,9 @@ def _answers(folder: str, file: str) -> Iterator[tuple[str, bool | None, bool | 
         if folder == "train" and document_splits().get(name.removesuffix(".tml")) == "test":
             continue
         if name not in documents:
-            gold = read_timeml((root / "question-events" / name).read_bytes(), name)
+            source = (root / "question-events" / name).read_bytes()
+            # The times that questions name are marked with an id and nothing else.
+            gold = read_timeml(_BARE_TIME.sub(rb'\1 type="DATE" value="XXXX">', source), name)
             found = tempgraph.analyze(gold.text, date=(gold.date or "")[:10], language="en")
             ids = matched_ids(gold, found)
             ids |= {event.tag_id: ids[event.id] for event in gold.events if event.id in ids}
