@@ -115,7 +115,7 @@ def group_mentions(events: Sequence[StoredEvent], texts: Mapping[str, str]) -> l
     """The real events behind the mentions. `texts` has at least the opening of each document.
 
     Within one story, mentions with one predicate are joined unless something parts them. Across
-    stories they must share all their participants, and have dates or be unable to recur.
+    stories they must share all their participants, and have dates, or a name and no way to recur.
     """
     stories, tellings = story_numbers(texts), _fullest_first(events)
     predicates = {telling.predicate for telling in tellings}
@@ -166,6 +166,7 @@ def _is_enough(alike: Likeness, telling: Telling, cluster: _Cluster, story: int)
     first = cluster.members[0]
     if cluster.story != story:
         is_dated = min(first.start, telling.start) > -inf
-        return alike == Likeness.FULLY and (is_dated or telling.is_once or telling.is_unreal)
+        is_unique = telling.has_name and (telling.is_once or telling.is_unreal)
+        return alike == Likeness.FULLY and (is_dated or is_unique)
     is_synonym = telling.predicate in telling.lexicon.synonyms(first.predicate)
     return alike >= (Likeness.OPEN if is_synonym else Likeness.PARTLY)

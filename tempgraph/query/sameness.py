@@ -47,6 +47,9 @@ class Telling:
         for participant in event.participants:
             if (actor := _actor(participant, self.lexicon)).words:
                 self.cast.setdefault(participant.role, []).append(actor)
+        self.has_name = any(
+            actor.is_name for role in ("agent", "patient") for actor in self.cast.get(role, ())
+        )
         self.is_once = not self.lexicon.table.once.isdisjoint(self.lexicon.family(event.lemma))
         at, (back, ahead) = event.start - event.quote_start, _REPEAT_REACH
         before = plain_words(event.quote[max(at - back, 0) : at])

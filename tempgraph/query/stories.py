@@ -8,7 +8,9 @@ from math import hypot, log
 OPENING = 1000
 """Characters of a document that are compared."""
 
-_ALIKE = 0.14
+_ALIKE = 0.15
+_NAME_WEIGHT = 3
+"""Two earthquakes are told in the same words, and differ in their names and numbers."""
 _UNSEEN_DOCUMENTS = 20
 """Added to the count of documents, so that a word is not common only because there are few."""
 _KEYS = 8
@@ -64,4 +66,9 @@ def story_numbers(texts: Mapping[str, str]) -> dict[str, int]:
 
 
 def _counts(text: str) -> Vector:
-    return {word: 1 + log(n) for word, n in Counter(map(str.lower, _WORD.findall(text))).items()}
+    words = _WORD.findall(text)
+    common = set(filter(str.islower, words))
+    return {
+        word: (1 + log(count)) * (1 if word in common else _NAME_WEIGHT)
+        for word, count in Counter(map(str.lower, words)).items()
+    }
