@@ -41,7 +41,12 @@ class Word:
 
     def dependents(self, *relations: str) -> list["Word"]:
         """The children that have one of the universal relations, in text order."""
-        return [child for child in self.children if child.relation in relations]
+        found = []
+        # This is the rules' commonest call, and a loop starts faster than a comprehension.
+        for child in self.children:
+            if child.relation in relations:
+                found.append(child)
+        return found
 
     def dependent(self, *relations: str) -> "Word | None":
         """The first child that has one of the universal relations."""
@@ -59,11 +64,13 @@ class Word:
 
     def markers(self) -> list[str]:
         """The prepositions and subordinators that introduce this word's phrase."""
-        return [
-            " ".join(part.form.lower() for part in (child, *child.dependents("fixed")))
-            for child in self.children
-            if child.relation in ("case", "mark")
-        ]
+        found = []
+        for child in self.children:
+            if child.relation in ("case", "mark"):
+                parts = child.dependents("fixed")
+                form = " ".join(w.form for w in (child, *parts)) if parts else child.form
+                found.append(form.lower())
+        return found
 
 
 Sentence = list[Word]

@@ -1,5 +1,6 @@
 """The command line. Commands parse arguments, call the library and print."""
 
+import gc
 import sys
 from io import TextIOWrapper
 from typing import Annotated
@@ -39,6 +40,8 @@ def _options(
 
 
 def main() -> None:
+    # At the default of 700, looking for garbage takes a quarter of a large timeline's time.
+    gc.set_threshold(50_000)
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:

@@ -57,6 +57,8 @@ class _Clause:
 
     def __init__(self, top: Word, grammar: Grammar, time_words: Container[Word]) -> None:
         self._top, self._grammar, self._time_words = top, grammar, time_words
+        # Without its "until May", "did not pay" would say the opposite.
+        self._delay = delay(top, grammar)
         self._spare: deque[Word] = deque()
         self._nouns: list[Word] = []
         self.words = self._phrase(top, bare=True)
@@ -107,7 +109,7 @@ class _Clause:
         relation = child.relation
         if relation in _NEVER or child is self._top:
             return True
-        if self._is_delay(child):
+        if child is self._delay:
             return False
         if head in self._nouns and relation in ("nsubj", "cop", "aux", "advcl", "obl"):
             # In "the forum is a club that met", the club alone met.
@@ -134,16 +136,14 @@ class _Clause:
             or (is_fronted and (doer is not None or relation == "obl"))
         )
 
-    def _is_delay(self, word: Word) -> bool:
-        """Without its "until May", "did not pay" would say the opposite."""
-        return word.head is self._top and delay(self._top, self._grammar) is word
-
     def _is_negative(self, word: Word) -> bool:
-        words = self._grammar.negators | self._grammar.negative_words
-        return any(part.lemma in words for part in (word, *word.dependents("det")))
+        negators, others = self._grammar.negators, self._grammar.negative_words
+        if word.lemma in negators or word.lemma in others:
+            return True
+        return bool(word.children) and any(map(self._is_negative, word.dependents("det")))
 
     def _is_needed(self, child: Word, head: Word) -> bool:
-        if child.index < head.index or self._is_negative(child) or self._is_delay(child):
+        if child.index < head.index or self._is_negative(child) or child is self._delay:
             return True
         if child.relation == "obl":
             is_only = head.dependent("obj", "xcomp", "ccomp", "obl") is child

@@ -20,6 +20,7 @@ from tempgraph.extract.windows import Vocabulary, Window
 Scores = NDArray[np.float32]
 
 SHIPPED_MODEL = Path(__file__).parent.parent / "model"
+_LARGEST_SCORE = 80
 _CPU = "CPUExecutionProvider"
 _GRAPHS = ("encoder", "tags", "arcs", "relations", "mentions", "modality", "subordination", "order")
 
@@ -96,6 +97,7 @@ def load_model(folder: Path = SHIPPED_MODEL) -> Model:
 
 
 def softmax(scores: NDArray[Any]) -> Scores:
-    powers = np.exp(scores - scores.max(axis=-1, keepdims=True))
-    probabilities: Scores = powers / powers.sum(axis=-1, keepdims=True)
+    """For each row. NumPy is slow at the maximum and sum of short rows, so neither is used."""
+    powers = np.exp(np.clip(scores, -_LARGEST_SCORE, _LARGEST_SCORE))
+    probabilities: Scores = powers / (powers @ np.ones((powers.shape[-1], 1), np.float32))
     return probabilities

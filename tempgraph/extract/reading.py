@@ -148,11 +148,14 @@ class Reading:
         self.words += words
         self.sentences += [attach(words[s], tree) for s, tree in zip(spans, trees, strict=True)]
 
-    def _scripts(self, scores: Scores) -> Iterator[tuple[str, ...]]:
+    def _scripts(self, scores: Scores) -> list[tuple[str, ...]]:
         """Each word's best edit scripts. A clear winner stands alone."""
         names = self.model.labels["lemma"]
-        close = scores > scores.max(axis=1, keepdims=True) - _SCRIPT_MARGIN
-        rows, columns = np.nonzero(close)
-        ranked = iter(columns[np.lexsort((-scores[close], rows))].tolist())
-        for count in close.sum(axis=1).tolist():
-            yield tuple([names[index] for index in islice(ranked, count)][:_MOST_SCRIPTS])
+        close = np.flatnonzero(scores > scores.max(axis=1, keepdims=True) - _SCRIPT_MARGIN)
+        ranked = close[np.argsort(-scores.ravel()[close], kind="stable")]
+        scripts: list[tuple[str, ...]] = [()] * len(scores)
+        for place in ranked.tolist():
+            row, column = divmod(place, len(names))
+            if len(scripts[row]) < _MOST_SCRIPTS:
+                scripts[row] += (names[column],)
+        return scripts

@@ -5,7 +5,7 @@ word takes its head's. The rules are in `languages/decorator.toml`.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from tempgraph.document import DOCUMENT_DATE, Link, LinkKind, Time
@@ -59,14 +59,16 @@ def _patterns(table: str) -> list[_Pattern]:
     return [_Pattern(*split(r.word), *split(r.head), r) for r in getattr(load_rules(), table)]
 
 
+@lru_cache(maxsize=20_000)
+def _fitting(table: str, traits: frozenset[str]) -> list[_Pattern]:
+    return [p for p in _patterns(table) if p.word <= traits and p.not_word.isdisjoint(traits)]
+
+
 def decorate(tree: Representation) -> Iterator[Finding]:
     """The links that the rules find, in the order of the text."""
     for word, event in tree.events.items():
-        own = tree.traits(word)
-        for wanted, forbidden, _, _, rule in _patterns("dates"):
-            if wanted <= own and forbidden.isdisjoint(own):
-                yield Finding(_link("TLINK", event.id, rule.relation, DOCUMENT_DATE, rule), [])
-                break
+        for *_, rule in _fitting("dates", tree.traits(word))[:1]:
+            yield Finding(_link("TLINK", event.id, rule.relation, DOCUMENT_DATE, rule), [])
         head, passed = tree.governor(word)
         places = [(head, tree.attachment(word, head, passed)), *tree.subordinators(word)]
         for head, place in places:
@@ -84,9 +86,7 @@ def _apply(
 ) -> Iterator[tuple[Rule, str, list[Word]]]:
     """The first rule that fits, if any, with the other event's id and the signal."""
     traits = tree.traits(word).union(place, ["direct"] if word.head else [])
-    for wanted, forbidden, head_wanted, head_forbidden, rule in _patterns(table):
-        if not (wanted <= traits and forbidden.isdisjoint(traits)):
-            continue
+    for wanted, _, head_wanted, head_forbidden, rule in _fitting(table, traits):
         if rule.to == "subject":
             # The verb between the two need not be an event itself.
             above, other = word.head, word.head and tree.subject(word.head)
