@@ -42,6 +42,7 @@ with open("long.txt", "w", encoding="utf-8") as text:
     text.writelines(json.loads(line)["text"] for line in open(sys.argv[1], encoding="utf-8"))
 _write_config_props()
 assert "<TIMEX3" in _exec_java_heideltime("long.txt", "english", "news", "2021-06-15")
+os.wait()  # Java's time counts only once it has been waited for.
 """
 # The same loop with a stopwatch round the stages that have a budget of their own.
 _SHARES = (

@@ -301,3 +301,9 @@ def test_a_delay_stays_in_its_clause():
     text = "The firm did not notify its insurer until 3 May 2020."
     (event,) = tempgraph.analyze(text).events
     assert [text[start:end] for start, end in event.clause] == [text[:-1]]
+
+
+def test_a_clause_after_a_day_is_not_dated_by_it(examples):
+    text = (examples / "2021-04-20-chair-resigns.txt").read_text(encoding="utf-8")
+    (when,) = (event.when for event in tempgraph.analyze(text).events if event.lemma == "publish")
+    assert (when.earliest, when.latest) == (None, "2021-04-19")

@@ -20,6 +20,7 @@ _ROLES = {
 }
 _ADVERBIALS = ("advcl", "obl", "nmod")
 _INTRODUCERS = ("case", "mark", "advmod", "cc")
+_ORDERING = ("<after", "<before")
 _CLAUSE_LINKERS = ("<later", "<earlier", "<meanwhile", "<therefore")
 
 
@@ -151,6 +152,12 @@ class Representation:
             ]
             if linking and passed[0].index < word.index:
                 found, passed = {name: [passed[0]] for name in linking}, ()
+        elif len(passed) == 1 and word.relation == "acl" and passed[0].relation == "obl":
+            # Parsers hang the clause of "left on Monday after it closed" on the Monday.
+            for mark in word.dependents("mark")[:1]:
+                names = self._markers.get(mark.form.lower(), ())
+                if linking := [name for name in names if name in _ORDERING]:
+                    found, passed = {name: [mark] for name in linking}, ()
         elif not passed and (adverb := _stray_marker(word)):
             names = self._markers.get(f"{adverb.form.lower()} {word.markers()[0]}", ())
             found |= {name: [adverb] for name in names if name not in _CLAUSE_LINKERS}
