@@ -145,3 +145,7 @@ def test_reading_loads_no_training_or_database_library():
     code = "import sys, tempgraph; tempgraph.analyze('It rained.'); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {"onnxruntime", "torch", "sqlalchemy"} & set(loaded) == {"onnxruntime"}
+
+
+def test_an_emoji_is_no_event():
+    assert tempgraph.analyze("Some 👩‍🔬 ✅", language="en").events == []

@@ -69,7 +69,7 @@ def find_events(
     for word, chance in zip(reading.words, support, strict=True):
         if word in time_words or word.tag in _NEVER_TAGS or word.relation in _NEVER_RELATIONS:
             continue
-        if not word.form.isalpha() and not any(map(str.isalnum, word.form)):
+        if _is_symbol(word):
             continue
         if chance >= blend.event_threshold:
             found[word] = cast(EventClass, labels[classes[word.index]]), chance
@@ -81,9 +81,13 @@ def find_events(
     lexicon = load_lexicon(language)
     for sentence in reading.sentences:
         for word in list(plain_predicates(sentence, found, support, grammar, lexicon)):
-            if word not in time_words:
+            if word not in time_words and not _is_symbol(word):
                 found[word] = cast(EventClass, labels[classes[word.index]]), blend.event_threshold
     return found
+
+
+def _is_symbol(word: Word) -> bool:
+    return not word.form.isalpha() and not any(map(str.isalnum, word.form))
 
 
 def is_dated_predicate(word: Word, time_words: Container[Word]) -> bool:
