@@ -146,7 +146,7 @@ def main() -> None:
     parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument("--db", help="an empty database for the kills, such as one on PostgreSQL")
     parser.add_argument(
-        "--small-disk", type=Path, help="a 30 MB file system to fill; else file size is capped"
+        "--small-disk", type=Path, help="a 150 MB file system to fill; else file size is capped"
     )
     options = parser.parse_args()
     with (
