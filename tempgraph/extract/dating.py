@@ -215,10 +215,10 @@ class Dating:
 
     def _with_subject(self, verb: Word) -> list[Word]:
         """A verb and its subject, which a conjunct takes from above."""
+        if named := self._shared.antecedent(verb):
+            return [verb, named]
         clauses = [verb, *verb.ancestors()] if verb.relation == "conj" else [verb]
-        subjects = next(filter(None, (word.dependents("nsubj") for word in clauses)), [])
-        named = self._shared.antecedent(verb)
-        return [verb, *([named] if named else subjects)]
+        return [verb, *next(filter(None, (word.dependents("nsubj") for word in clauses)), [])]
 
 
 def _link(source: str, relation: str, target: str, origin: str, signal: str | None = None) -> Link:

@@ -28,14 +28,11 @@ def guessed_links(
     """The sure rules' TLINKs, and the scorer's for the pairs that those leave open."""
     links = [link for link in ruled if link.kind == "TLINK" and link.confidence >= LEAST_RULE]
     settled = {frozenset((link.source, link.target)): link.relation for link in links}
-    # "Flooded in 2020, after the dam burst" does not say when it burst.
-    # And an event that has a time of its own takes no other.
-    ordered = {
-        name
-        for link in links
-        if link.target != DOCUMENT_DATE
-        for name in (link.source, link.target)[: 2 if link.origin.startswith("rule:") else 1]
-    }
+    # An event that has a time of its own takes no other, and "flooded in 2020, after the dam
+    # burst" does not say when it burst.
+    ties = [link for link in links if link.target != DOCUMENT_DATE]
+    ordered = {link.source for link in ties}
+    ordered |= {link.target for link in ties if link.origin.startswith("rule:")}
     features = pairs.features(near, verdicts)
     starts, relations, linked = pairs.chances(features, "start", "timeml", "linked")
     is_likely = (linked[:, 1] >= _LEAST_LINKED) & (relations.max(1) >= _LEAST_RELATION)
@@ -43,6 +40,7 @@ def guessed_links(
         relation = pairs.labels["timeml"][relations[row].argmax()]
         (ids,), (first, second) = pairs.ids([near[row]]), map(pairs.nodes.__getitem__, near[row])
         is_open = settled.get(frozenset(ids), "STARTS").startswith("STARTS")
+        event, time = reversed(near[row]) if isinstance(first, Time) else near[row]
         if is_open and _may_link(
             first,
             second,
@@ -50,7 +48,7 @@ def guessed_links(
             may_date=verdicts[row] == 0
             and ordered.isdisjoint(ids)
             and pairs.share_sentence(near[row])
-            and _is_in_reach(*near[row][:: -1 if isinstance(first, Time) else 1]),
+            and _is_in_reach(event, time),
         ):
             settled[frozenset(ids)] = relation
             links.append(_link(*ids, relation, float(relations[row].max())))

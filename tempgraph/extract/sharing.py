@@ -95,9 +95,9 @@ class SharedTimes:
         """For each sentence's root, the event nouns of the last sentence that has events."""
         nouns: dict[Word, list[Word]] = {}
         for word in self._events:
-            nouns.setdefault([word, *word.ancestors()][-1], []).extend(
-                [word] * (word.tag == "NOUN")
-            )
+            own = nouns.setdefault([word, *word.ancestors()][-1], [])
+            if word.tag == "NOUN":
+                own.append(word)
         return {root: nouns[previous] for previous, root in pairwise(nouns)}
 
     def _is_outcome(self, clause: Word, verb: Word) -> bool:

@@ -47,9 +47,6 @@ class Telling:
         for participant in event.participants:
             if (actor := _actor(participant, self.lexicon)).words:
                 self.cast.setdefault(participant.role, []).append(actor)
-        self.has_name = any(
-            actor.is_name for role in ("agent", "patient") for actor in self.cast.get(role, ())
-        )
         self.is_once = not self.lexicon.table.once.isdisjoint(self.lexicon.family(event.lemma))
         at, (back, ahead) = event.start - event.quote_start, _REPEAT_REACH
         before = plain_words(event.quote[max(at - back, 0) : at])
@@ -57,6 +54,10 @@ class Telling:
         self.predicate = self.lexicon.senses(event.lemma, before, after)[0]
         near = f" {' '.join([*before, trigger, *after])} "
         self.is_repeat = any(f" {word} " in near for word in self.lexicon.table.repeaters)
+
+    @property
+    def has_name(self) -> bool:
+        return any(a.is_name for role in ("agent", "patient") for a in self.cast.get(role, ()))
 
     def words(self, *roles: str) -> set[str]:
         """The words of its participants, or of those in the given roles."""

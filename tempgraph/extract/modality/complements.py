@@ -152,15 +152,15 @@ class Lexicon:
 
     def stranded_effect(self, word: Word) -> Effect | None:
         """Parsers hang the "of stealing" of "accused a partner of stealing" on the partner."""
-        noun, markers = word.head, word.markers()
-        if noun is None or noun.head is None or len(markers) != 1:
+        noun = word.head
+        if noun is None or noun.tag == "VERB" or noun.relation not in ("obj", "xcomp"):
             return None
-        if noun.tag == "VERB" or noun.relation not in ("obj", "xcomp"):
+        verb, markers = noun.head, word.markers()
+        if verb is None or len(markers) != 1:
             return None
-        is_filled = any(child.markers() == markers for child in noun.head.children)
-        return (
-            None if is_filled else self._effects.get((f"{noun.head.lemma} {markers[0]}", "oblique"))
-        )
+        effect = self._effects.get((f"{verb.lemma} {markers[0]}", "oblique"))
+        is_filled = effect and any(child.markers() == markers for child in verb.children)
+        return None if is_filled else effect
 
     def content_effect(self, noun: Word, clause: Word, grammar: Grammar) -> Effect:
         """What the noun does to the clause in "the aim was to go" or "her fear is that it sank"."""

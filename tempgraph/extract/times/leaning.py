@@ -7,9 +7,6 @@ from tempgraph.extract.times.evaluate import Leaning
 from tempgraph.extract.times.phrases import Phrase
 from tempgraph.tree import Word
 
-# The infinitive under a verb that the lexicon lacks is only intended: "decided to join".
-_UNLISTED = {"xcomp": "intend"}
-
 
 def leaning(
     phrase: Phrase, previous: str, grammar: Grammar, lexicon: Lexicon, table: TimeWords
@@ -36,12 +33,11 @@ def leaning(
             return "future" if is_current and is_direct and not is_accounted else "onward"
         # "Set 10 June as the deadline": a setting is not dated by a day nearly a year ago.
         is_intended |= is_forward and e.cycle == "year"
-        # What was hoped for or ordered lies ahead of the hoping.
-        is_intended |= (
-            (lexicon.effect(below, grammar) or _UNLISTED.get(below.relation)) == "intend"
-            and word.lemma not in grammar.attempts
-            and below is not head
-        )
+        # What was hoped for or ordered lies ahead of the hoping. So does the infinitive under a
+        # verb that the lexicon lacks: "decided to join".
+        effect = lexicon.effect(below, grammar)
+        is_aim = effect == "intend" or (effect is None and below.relation == "xcomp")
+        is_intended |= is_aim and word.lemma not in grammar.attempts and below is not head
         is_modal = group.is_finite and (group.tense == "NONE" or bool(group.modality))
         if group.tense == "INFINITIVE" and outer_subject(word):
             # "She is to resign in December."
