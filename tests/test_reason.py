@@ -307,3 +307,9 @@ def test_a_clause_after_a_day_is_not_dated_by_it(examples):
     text = (examples / "2021-04-20-chair-resigns.txt").read_text(encoding="utf-8")
     (when,) = (event.when for event in tempgraph.analyze(text).events if event.lemma == "publish")
     assert (when.earliest, when.latest) == (None, "2021-04-19")
+
+
+def test_hours_are_not_counted_from_the_start_of_a_whole_day():
+    text = "The ferry sank on 27 February 2020. The radar had failed an hour earlier."
+    (when,) = (event.when for event in tempgraph.analyze(text).events if event.lemma == "fail")
+    assert (when.earliest, when.latest) == (None, None)

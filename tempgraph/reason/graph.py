@@ -68,6 +68,7 @@ class TemporalGraph(IntervalNetwork):
         super().__init__()
         self._wording = Wording(document)
         self._dates = {time.id for time in document.times if time.type in ("DATE", "TIME")}
+        self._clocks = {t.id for t in document.times if t.value.partition("T")[2][:1].isdigit()}
         self._instants: dict[int, int] = {}
         self._in_order: list[int] = []
         self.rejected: list[tuple[Link, list[Link]]] = []
@@ -171,6 +172,10 @@ class TemporalGraph(IntervalNetwork):
             and not time.mod
             and (offset := read_length(time.offset or ""))
         ):
+            is_day = time.anchor in self._dates and time.anchor not in self._clocks
+            if is_day and 0 < offset.grain_seconds < calendar.DAY:
+                # "An hour earlier" than some time on Monday is not the last hour of Sunday.
+                return
             is_later = offset.months + offset.seconds >= 0
             origin = self.endpoints[time.anchor][is_later]
             fact = _fact(time.id, "AFTER" if is_later else "BEFORE", time.anchor, "offset")

@@ -88,9 +88,13 @@ def warnings(resolved: Sequence[Resolved], text: str, has_date: bool) -> Iterato
 def relative_order(resolved: Sequence[Resolved]) -> Iterator[Link]:
     """The order of the times that have no place on the calendar: yesterday still precedes today."""
     trials: list[tuple[list[calendar.Interval], str]] = []
+    days = {m.id for m in resolved if m.value.point and not m.value.point.is_within("hour")}
     for member in resolved:
         e = member.phrase.expression
         if member.value.point or not e.is_point or member.anchor is None:
+            continue
+        if member.anchor in days and "T" in (member.offset or ""):
+            # An hour before some time on Monday may be on Monday too.
             continue
         step = e.offset or e.shift or e.direction or 0
         if step and not (e.offset and (e.unit or e.cycle)):
