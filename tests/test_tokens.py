@@ -92,6 +92,19 @@ def test_the_dictionary_corrects_the_tagger():
     assert choose_lemma("foi", "VERB", "Tense=Past", ("L\tfoi\tir",), "pt") == "ir"
 
 
+@pytest.mark.parametrize(
+    ("form", "lemma"),
+    [("developed", "develop"), ("playing", "play"), ("fixed", "fix"), ("travelled", "travel")],
+)
+def test_a_lemma_has_its_spelling_of_today(form, lemma):
+    assert choose_lemma(form, "VERB", "VerbForm=Part", ("L\t\t",), "en") == lemma
+
+
+@pytest.mark.parametrize("verb", ["found", "lay", "lower"])
+def test_an_infinitive_is_its_own_lemma(verb):
+    assert choose_lemma(verb, "VERB", "VerbForm=Inf", ("L\t\t",), "en") == verb
+
+
 def reaches(heads, root):
     def top(word):
         for _ in heads:

@@ -52,6 +52,9 @@ def choose_lemma(
             guesses.sort(
                 key=lambda guess: guess == form and form.endswith(tuple(rules.inflections))
             )
+        elif "VerbForm=Inf" in features and guesses[0] == form and form.endswith(ending):
+            # "To found" is no form of "find".
+            return form
         guesses = [guess for guess in guesses if guess.endswith(ending)] or guesses
         # A script that rewrites the whole word was learned for that word: "foi" is "ir" or "ser".
         is_memorised = not form.startswith(guesses[0][:2])
@@ -70,7 +73,12 @@ def choose_lemma(
 @lru_cache(maxsize=100_000)
 def listed_lemma(form: str, language: str) -> str | None:
     lemma = _dictionary().get_lemma(form, language)
-    return lemma and lemma.lower()
+    return lemma and _respellings(language).get(lemma.lower(), lemma.lower())
+
+
+@cache
+def _respellings(language: str) -> dict[str, str]:
+    return dict(pair.split(">") for pair in token_rules(language).respellings)
 
 
 @cache
