@@ -9,13 +9,24 @@ from cases import cases
 import tempgraph
 
 CASES = Path(__file__).with_name("status_cases.txt").read_text(encoding="utf-8")
+NON_FACTS = Path(__file__).with_name("non_facts.txt").read_text(encoding="utf-8")
+
+
+def statuses(marked):
+    document = tempgraph.analyze(re.sub(r"[][]", "", marked), date="2021-06-15")
+    return [e.status for e in document.events if e.start == marked.index("[")]
 
 
 @pytest.mark.parametrize("case", cases(CASES))
 def test_status(case):
     status, marked = case.split(None, 1)
-    document = tempgraph.analyze(re.sub(r"[][]", "", marked), date="2021-06-15")
-    assert [e.status for e in document.events if e.start == marked.index("[")] == [status]
+    assert statuses(marked) == [status]
+
+
+@pytest.mark.parametrize("marked", cases(NON_FACTS))
+def test_what_the_author_does_not_assert_is_found_and_is_no_fact(marked):
+    (status,) = statuses(marked)
+    assert status != "happened"
 
 
 def test_a_report_has_a_value_for_each_source():

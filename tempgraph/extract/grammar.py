@@ -75,6 +75,9 @@ class Grammar(Table, eq=False):
     copulas: Words
     lasting_verbs: Words
     attempts: Words
+    blaming_verbs: Words
+    negative_after_noun: Words = Words()
+    brief_phrases: Words = Words()
     delay_markers: Words = Words()
     durative_verbs: Words = Words()
     has_progressive_infinitive: bool = False
@@ -255,7 +258,10 @@ def _negator(word: Word, grammar: Grammar) -> Word | None:
             # "no longer", "nunca mais": the negator hangs under the adverb.
             if child.children and child.children[0].lemma in grammar.negators:
                 return child.children[0]
-        elif child.relation == "det" and child.lemma in grammar.negative_words:
+        elif child.relation == "det" and (
+            child.lemma in grammar.negative_words
+            or (child.lemma in grammar.negative_after_noun and child.index > word.index)
+        ):
             return child
         elif child.relation == "obl" and is_listed_phrase(child, grammar.negated_phrases):
             inner = _negator(child, grammar)

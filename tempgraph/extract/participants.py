@@ -45,7 +45,10 @@ def arguments(word: Word, grammar: Grammar) -> Iterator[Argument]:
 
 def subject(word: Word, grammar: Grammar) -> Word | None:
     """The word's own subject, or the one that control, coordination or modification gives it."""
-    if own := word.dependent("nsubj"):
+    if subjects := word.dependents("nsubj"):
+        # Before a name, another subject only describes it: "One of five sons, Tom boxed."
+        names = (s for s in subjects if s.tag == "PROPN" and s.index < word.index)
+        own = subjects[0] if subjects[0].label == "nsubj:outer" else next(names, subjects[0])
         is_dummy = own.lemma in grammar.dummy_pronouns and is_passive(word)
         has_clause = word.dependent("ccomp", "csubj") or (
             word.lemma in grammar.deciding_verbs and word.dependent("xcomp")
@@ -84,7 +87,8 @@ def _modified_subject(verb: Word, noun: Word, is_finite: bool, grammar: Grammar)
     if is_finite:
         return None
     is_ranked = any(child.lemma in grammar.ranks for child in (noun, *noun.children))
-    if not verb.markers() or is_passive(verb) or is_ranked or noun.tag != "NOUN":
+    is_blamed = noun.relation == "obj" and noun.head and noun.head.lemma in grammar.blaming_verbs
+    if not verb.markers() or is_passive(verb) or is_ranked or is_blamed or noun.tag != "NOUN":
         return noun
     # Whose plan or attempt it is: "Acme's plan to sell", "Acme announced a plan to sell".
     owner = next((word for role, word in _noun_arguments(noun, grammar) if role == "agent"), None)

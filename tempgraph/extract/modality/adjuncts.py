@@ -2,7 +2,7 @@
 
 from tempgraph.extract.grammar import Grammar, VerbGroup, verb_group
 from tempgraph.extract.modality.clause import Clauses, is_pluperfect
-from tempgraph.extract.modality.complements import Lexicon
+from tempgraph.extract.modality.complements import Effect, Lexicon
 from tempgraph.extract.modality.stance import Stance
 from tempgraph.tree import Word
 
@@ -43,6 +43,16 @@ class Adjuncts:
                 return outer.under("prevent", head.form)
             if head.lemma in table.final_verbs:
                 return outer.left_open(head.form)
+        if word.relation != "acl" and (asking := table.question_markers.intersection(markers)):
+            return outer.left_open(min(asking))
+        if word.relation == "acl" and (chooser := self._free_choice(head)):
+            # "Anyone who saw it."
+            return outer.left_open(chooser.form)
+        if group.tense == "PRESPART" and markers and table.likening_markers.issuperset(markers):
+            # "Portrayed him as leading the gang."
+            return outer.left_open(markers[0])
+        if group.tense == "INFINITIVE" and (effect := self._of_infinitive(word, head, outer)):
+            return outer.under(*effect)
         is_headline = head.relation == "root" and not verb_group(head, self._grammar).verbs
         if is_headline and group.tense == "INFINITIVE" and word.index == head.index + 2:
             # "Minister to visit flood zone"
@@ -52,6 +62,8 @@ class Adjuncts:
         is_marked |= word.relation == "advcl" and group.is_finite
         # So does a noun's topic: "the idea of merging".
         is_marked |= word.label == "acl" and bool(word.markers())
+        # And a verb after a preposition: only the lexicon knows "praised for" from "sued for".
+        is_marked |= word.tag == "VERB" and self._aim(word, head, group) in word.markers()
         if is_attested and not is_marked and (not outer.holds or self._aim(word, head, group)):
             return Stance() if self._is_definite(word) and not is_quoted else outer.afresh()
         if word.relation != "acl" and not table.presupposing_markers.isdisjoint(markers):
@@ -66,10 +78,40 @@ class Adjuncts:
             return self._circumstance(word, group, outer)
         return self._presupposed(word, group, outer, is_quoted)
 
+    def _of_infinitive(self, word: Word, head: Word, outer: Stance) -> tuple[Effect, str] | None:
+        """ "Was too tired to go" did not go, and "was the first man to go" did."""
+        clause = next((w for w in (head, *head.ancestors()) if self._is_finite(w)), None)
+        if clause is None or not outer.holds or not verb_group(clause, self._grammar).is_past:
+            return None
+        for child in head.dependents("advmod", "amod"):
+            if child.lemma in self._grammar.ranks and word.relation == "acl":
+                is_named = head.dependent("cop") or head.relation in ("appos", "conj", "xcomp")
+                return ("achieve", child.form) if is_named else None
+            for degree in (child, *child.dependents("advmod")):
+                if degree.lemma in self._table.excess_words and degree.index < word.index:
+                    return "prevent", degree.form
+        return None
+
+    def _free_choice(self, noun: Word) -> Word | None:
+        words = (noun, *noun.dependents("det"))
+        return next((word for word in words if word.lemma in self._table.free_choice), None)
+
+    def _is_finite(self, word: Word) -> bool:
+        return verb_group(word, self._grammar).is_finite
+
     def is_purpose(self, word: Word) -> bool:
         group = verb_group(word, self._grammar)
         is_open = (group.tense == "INFINITIVE" and group.aspect == "NONE") or group.mood == "Sub"
         return is_open and not self._table.purpose_markers.isdisjoint(word.markers())
+
+    def is_asserted(self, clause: Word, head: Word) -> bool:
+        """A clause that only looks like a complement: "was so ill that", "it was then that"."""
+        if not verb_group(clause, self._grammar).is_past or head.tag == "VERB":
+            return False
+        is_cleft = head.dependent("expl") and (head.dependent("case") or head.tag == "ADV")
+        has_degree = any(c.lemma in self._table.degree_words for c in head.children)
+        joined = {f"{head.lemma} {marker}" for marker in clause.markers()}
+        return bool(is_cleft or has_degree or joined & self._table.asserting_markers)
 
     def is_known_result(self, noun: Word, verb: Word) -> bool:
         """Whoever doubts that ice caused "the crash" does not doubt the crash."""
@@ -92,7 +134,10 @@ class Adjuncts:
             return None
         if not markers:
             return head.form if group.tense == "INFINITIVE" else None
-        return markers[0] if self._table.means_markers.isdisjoint(markers) else None
+        # "In addition to paying", where the parser makes "addition" the head.
+        markers += [" ".join([*head.markers(), head.lemma, markers[0]])]
+        is_opening = word.index < head.index and markers[0] in self._table.opening_markers
+        return None if is_opening or self._table.means_markers.intersection(markers) else markers[0]
 
     def _circumstance(self, word: Word, group: VerbGroup, outer: Stance) -> Stance:
         """A reason, a result or a cleft is the speaker's own claim. An unknown link is no claim."""
@@ -100,7 +145,9 @@ class Adjuncts:
             stance = outer._replace(generic=False) if group.is_past else outer
             return stance if outer.positive else outer.left_open()
         markers = word.markers()
-        if group.is_past or not markers or not self._table.asserting_markers.isdisjoint(markers):
+        if not markers or not self._table.asserting_markers.isdisjoint(markers):
+            return outer.afresh()
+        if group.is_past and self._table.past_asserting_markers.issuperset(markers):
             return outer.afresh()
         return outer.left_open(markers[0])
 
@@ -110,6 +157,8 @@ class Adjuncts:
         # In "said it would close after the vote ended", the past is no past.
         is_over = group.is_past and not (outer.future and (outer.sources or group.tense != "PAST"))
         is_given = not group.is_finite and outer.certainty == "CT" and not outer.future
+        # "Antes que ele embarcasse."
+        is_over &= group.mood != "Sub" or self._table.prior_markers.isdisjoint(markers)
         if is_concession or is_over or is_given:
             return Stance(sources=outer.sources if is_quoted else (), generic=outer.generic)
         return outer if outer.generic and outer.holds else outer.left_open(markers[0])

@@ -59,16 +59,18 @@ class Clauses:
         is_plain = not (group.negator or group.is_perfect or is_conditioned)
         return is_plain and group.modality in self._table.future_in_past
 
-    def is_alternative(self, conjunct: Word) -> bool:
-        """Whether a verb is joined by "or", so that neither it nor the first one is asserted."""
-        conjunction = conjunct.dependent("cc")
-        return (
-            conjunct.relation == "conj"
-            and conjunct.tag in ("VERB", "AUX")
-            and conjunction is not None
-            and conjunction.lemma in self._table.alternatives
-            and verb_group(conjunct, self._grammar).negator is None
+    def alternative(self, conjunct: Word) -> str | None:
+        """The "or" that joins a clause, so that neither it nor the first one is asserted."""
+        if conjunct.relation != "conj" or verb_group(conjunct, self._grammar).negator:
+            return None
+        is_afterthought = conjunct.tag == "ADV" and conjunct.head and conjunct.head.tag == "VERB"
+        if not (verb_group(conjunct, self._grammar).verbs or is_afterthought):
+            return None
+        # In "or so he says", the conjunction may hang under the adverb.
+        joiners = (
+            c for w in (conjunct, *conjunct.dependents("advmod")) for c in w.dependents("cc")
         )
+        return next((word.form for word in joiners if word.lemma in self._table.alternatives), None)
 
     def modified_by(self, child: Word, word: Word, stance: Stance) -> Stance:
         if child.relation in ("advmod", "amod", "det"):
@@ -80,8 +82,8 @@ class Clauses:
                 return stance.negated(negative.form)
         elif cue := self.condition(child):
             return stance.at_most("U", cue)
-        elif stance.holds and self.is_alternative(child):
-            return stance.at_most("PS", child.dependents("cc")[0].form)
+        elif stance.holds and (cue := self.alternative(child)):
+            return stance.at_most("PS", cue)
         return stance
 
     def _negative_word(self, noun: Word) -> Word | None:

@@ -46,6 +46,12 @@ class Predicates(Table):
     attribution_markers: Words
     concessive_markers: Words
     means_markers: Words
+    opening_markers: Words
+    degree_words: Words
+    free_choice: Words
+    recalling: Words
+    knowing: Words
+    likening_markers: Words
     inverting: Words
     fulfilled_modals: Words
     stative_verbs: Words
@@ -54,6 +60,7 @@ class Predicates(Table):
     occasion_words: Words
     recurring_nouns: Words
     asserting_markers: Words
+    past_asserting_markers: Words
     citing_markers: Words
     opinion_markers: Words
     partial_words: Words
@@ -72,8 +79,14 @@ class Predicates(Table):
     ability_modals: Words
     counterfactual_modals: Words
     future_in_past: Words
+    imminent: Words
+    excess_words: Words
+    mistaken_words: Words
+    frame_markers: Words
     predicates: list[Predicate]
     modifiers: dict[Effect, Words]
+    frames: dict[Effect, Words]
+    phrases: dict[Effect, Words]
     subjunctive_conditions: Words = Words()
     is_to_marker: str = ""
     consenting: Words = Words()
@@ -98,10 +111,12 @@ class Lexicon:
             for lemma in entry.lemmas
             for complement in entry.only
         }
-        self._lemmas = {lemma.split()[0] for lemma, _ in self._effects} | table.choosing
-        self.modifiers = {
-            word: effect for effect, words in table.modifiers.items() for word in words
-        }
+        self._lemmas = {lemma.split()[0] for lemma, _ in (*self._effects, *self._narrow)}
+        self._lemmas |= table.choosing
+        self.modifiers, self.frames = _by_word(table.modifiers), _by_word(table.frames)
+        self.phrases: dict[str, list[tuple[list[str], Effect]]] = {}
+        for phrase, effect in sorted(_by_word(table.phrases).items(), reverse=True):
+            self.phrases.setdefault(phrase.split()[0], []).append((phrase.split(), effect))
 
     def attributes(self, word: Word) -> Effect | None:
         """The effect of a verb of saying or thinking, as in an inserted "police said"."""
@@ -112,6 +127,10 @@ class Lexicon:
         """Whether the word is one of saying, denying, thinking or knowing."""
         return self._effects.get((word.lemma, "finite")) in HELD_EFFECTS
 
+    def names_aim(self, word: Word) -> bool:
+        """Whether the word is one of wanting, ordering or planning."""
+        return self._effects.get((word.lemma, "infinitive")) in ("intend", "schedule")
+
     def effect(self, word: Word, grammar: Grammar) -> Effect | None:
         """What the word's head does to it, if the head is a listed predicate."""
         head = word.head
@@ -119,18 +138,15 @@ class Lexicon:
             return None
         if word.relation in ("obl", "nmod", "advcl", "acl", "xcomp", "ccomp", "obj"):
             for marker in word.markers():
-                phrase = f"{head.lemma} {marker}"
-                effect = self._narrow.get((phrase, word.lemma))
-                if effect := effect or self._effects.get((phrase, "oblique")):
+                if effect := self._after(f"{head.lemma} {marker}", word):
                     return effect
         form = self._form(word, head, grammar)
-        is_later_clause = word.tag == "VERB" and word.index > head.index and word.markers()
+        is_later_clause = word.tag == "VERB" and word.index > head.index
+        is_later_clause &= word.relation == "advcl" or bool(word.markers())
         for child in head.children if form or is_later_clause else ():
             is_particle = child.label == "compound:prt" or child.relation == "advmod"
             is_particle &= bool(form) or 0 < word.index - child.index <= 2
-            if is_particle and (
-                effect := self._effects.get((f"{head.lemma} {child.lemma}", "oblique"))
-            ):
+            if is_particle and (effect := self._after(f"{head.lemma} {child.lemma}", word)):
                 return effect
         is_choice = form == "infinitive" and head.lemma in self.table.choosing
         if is_choice and verb_group(word, grammar).negator:
@@ -139,9 +155,16 @@ class Lexicon:
         if form == "infinitive" and is_past and head.lemma in self.table.consenting:
             return "permit"
         listed = self._effects.get((head.lemma, form or ""))
-        if form == "noun":
+        if listed == "schedule" and head.lemma in self.table.imminent:
+            # What "was about to" happen is not still to come.
+            return "intend" if verb_group(head, grammar).is_past else listed
+        if form in ("noun", "subject"):
             return self._narrow.get((head.lemma, word.lemma), listed)
         return listed or ("intend" if form == "question" else None)
+
+    def _after(self, phrase: str, word: Word) -> Effect | None:
+        """The effect of a predicate with its preposition or particle."""
+        return self._narrow.get((phrase, word.lemma)) or self._effects.get((phrase, "oblique"))
 
     def subject_effect(self, verb: Word) -> Effect | None:
         """What the verb does to an event that is its subject, active or passive."""
@@ -171,7 +194,9 @@ class Lexicon:
             if rest and (effect := self._effects.get((word, "infinitive"))):
                 return effect
         if verb_group(clause, grammar).is_finite:
-            return self._effects.get((noun.lemma, "finite"), "achieve")
+            # A noun that is not known to vouch for its clause may be a guess or a theory.
+            unlisted: Effect = "believe" if noun.tag == "NOUN" else "achieve"
+            return self._effects.get((noun.lemma, "finite"), unlisted)
         # Any other subject is the doer: "the minister is to resign".
         is_ahead = self.table.is_to_marker in clause.markers() and all(
             copula.features.get("Tense") == "Pres" for copula in clause.dependents("cop")
@@ -189,6 +214,9 @@ class Lexicon:
             has_other_event = head.dependent("xcomp") is not None
             return None if has_other_event else "subject"
         is_clause = word.relation in ("ccomp", "xcomp", "csubj") or word.label == "acl"
+        # Parsers take "the idea that she forged it" for a relative clause, which would have a gap.
+        if word.relation == "acl" and self.holds_view(head):
+            is_clause |= bool(word.markers()) or len(word.dependents("nsubj", "obj", "expl")) > 2
         # Parsers take the infinitive or gerund right after a verb for a purpose or a manner.
         gap = (word.dependent("aux") or word).index - head.index
         is_adjacent = gap == 1 or (gap == 2 and word.features.get("VerbForm") == "Inf")
@@ -203,6 +231,10 @@ class Lexicon:
 
     def is_question(self, clause: Word) -> bool:
         return not self.table.question_markers.isdisjoint(clause.markers())
+
+
+def _by_word(lists: dict[Effect, Words]) -> dict[str, Effect]:
+    return {word: effect for effect, words in lists.items() for word in words}
 
 
 @cache

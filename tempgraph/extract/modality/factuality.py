@@ -6,6 +6,7 @@ from tempgraph.extract.grammar import Grammar, is_idiomatic, outer_subject, peri
 from tempgraph.extract.modality.adjuncts import Adjuncts, introducers
 from tempgraph.extract.modality.clause import Clauses, is_pluperfect
 from tempgraph.extract.modality.complements import HELD_EFFECTS, Effect, Lexicon
+from tempgraph.extract.modality.hedges import hedged_words
 from tempgraph.extract.modality.stance import Stance
 from tempgraph.extract.modality.voices import Voices
 from tempgraph.tree import Sentence, Word
@@ -39,6 +40,7 @@ class Stances:
         self.attested: Container[Word] = ()
         self._endings = {word: s[-2:] for s in sentences for word in s if word.head is None}
         self._supposed = {v: s[0].form for s in sentences for v in self.clauses.inverted_verbs(s)}
+        self._hedged = {word: hedge for s in sentences for word, hedge in hedged_words(s, lexicon)}
         self._contexts: dict[Word, Stance] = {}
         self._own: dict[Word, Stance] = {}
 
@@ -61,14 +63,30 @@ class Stances:
         """The stance that the word's place in the sentence gives it, with its attributions."""
         if word not in self._contexts:
             stance = self._inherited(word)
+            if word in self._hedged:
+                stance = self._hedge(word, stance)
             if noun := outer_subject(word):
-                effect = self.lexicon.content_effect(noun, word, self.grammar)
-                holder = self.voices.holder(noun) if effect in HELD_EFFECTS else None
-                stance = stance.under(effect, noun.form, holder)
+                stance = self._of_content(noun, word, stance)
             for child in word.children:
                 stance = self.voices.attributed(child, stance)
             self._contexts[word] = stance
         return self._contexts[word]
+
+    def _of_content(self, noun: Word, clause: Word, stance: Stance) -> Stance:
+        effect = self.lexicon.content_effect(noun, clause, self.grammar)
+        holder = self.voices.holder(noun) if effect in HELD_EFFECTS else None
+        return stance.under(effect, noun.form, holder)
+
+    def _hedge(self, word: Word, stance: Stance) -> Stance:
+        """A phrase such as "came close to" takes the place of what the tree made of its words."""
+        effect, cue, holder = self._hedged[word]
+        head = word.head
+        is_under_phrase = head and any(w.form in cue.split() for w in (head, *word.children))
+        if head and is_under_phrase and word.relation != "conj":
+            if head.tag in ("ADV", "NOUN") and head.head and not head.dependent("cop"):
+                head = head.head
+            stance = self.of(head) if effect != "achieve" else self._context(head)
+        return stance.under(effect, cue, holder)
 
     def _inherited(self, word: Word) -> Stance:
         head, quoted = word.head, self.voices.quoted
@@ -105,6 +123,12 @@ class Stances:
             return Stance() if is_given and word not in quoted else self._under(effect, head)
         if head.head and word.tag != "PROPN" and (effect := self.lexicon.stranded_effect(word)):
             return self._under(effect, head.head)
+        if word.relation in ("ccomp", "csubj") and self.adjuncts.is_asserted(word, head):
+            return self.of(head).afresh() if head.tag == "ADV" else self.of(head)
+        noun = head.dependent("nsubj") if head.lemma in self.grammar.copulas else None
+        if word.relation == "ccomp" and noun and noun.tag == "NOUN":
+            # "O problema é que", with the copula as the head.
+            return self._of_content(noun, word, self.of(head))
         if word.relation in ("ccomp", "xcomp", "csubj"):
             return self._under("report" if opens_quote else "intend", head)
         return self.adjuncts.stance(
@@ -126,8 +150,27 @@ class Stances:
             # In "the rumour that he quit is false", the author is the one who denies it.
             is_denial = effect in HELD_EFFECTS and verb.tag == "VERB"
             effect, head = "deny" if is_denial else "prevent", verb
+        if effect == "factive" and self._disclaims(head):
+            effect = "intend"
+        if effect in ("report", "believe"):
+            for child in head.dependents("advmod", "amod"):
+                if child.form.lower() in self.lexicon.table.mistaken_words:
+                    # "Was falsely accused of theft."
+                    return self.of(head).under("prevent", child.form)
         holder = self.voices.holder(head) if effect in HELD_EFFECTS else None
         return self.of(head).under(effect, head.form, holder)
+
+    def _disclaims(self, verb: Word) -> bool:
+        """ "I don't know that" and "he does not recall doing it" take nothing for granted."""
+        if self.of(verb).positive:
+            return False
+        if verb.lemma in self.lexicon.table.recalling and verb.dependent("xcomp"):
+            return True
+        doer, group = verb.dependent("nsubj"), verb_group(verb, self.grammar)
+        persons = {word.features.get("Person") for word in (doer or verb, *group.verbs[:1])}
+        return (
+            "1" in persons and group.tense == "PRESENT" and verb.lemma in self.lexicon.table.knowing
+        )
 
     def _introduces(self, head: Word) -> bool:
         """ "She said: the dam burst"."""
@@ -148,10 +191,12 @@ class Stances:
     def _beside(self, word: Word, head: Word) -> Stance:
         """A conjunct stands where the first one does."""
         stance = self._context(head)
-        if stance.holds and self.clauses.is_alternative(word):
-            stance = stance.at_most("PS", word.dependents("cc")[0].form)
+        if stance.holds and (cue := self.clauses.alternative(word)):
+            stance = stance.at_most("PS", cue)
         if word.dependent("nsubj"):
             return stance
+        if said := self._goes_on_from(word, head):
+            return self._context(said)
         shared = self._shared(head, stance)
         for child in head.dependents("obj"):
             if child.index > word.index:
@@ -160,6 +205,18 @@ class Stances:
         # In "sells bread and was founded in 1950", the habit is the first verb's alone.
         own, first = (verb_group(verb, self.grammar).is_past for verb in (word, head))
         return shared._replace(generic=stance.generic) if own and not first else shared
+
+    def _goes_on_from(self, word: Word, head: Word) -> Word | None:
+        """In "said she locked up and went home", the going may be part of what she said."""
+        said = head.dependent("ccomp")
+        if said is None or said.tag != "VERB" or not head.index < said.index < word.index:
+            return None
+        if not self.lexicon.holds_view(head) or self.lexicon.holds_view(word):
+            return None
+        quoted, groups = self.voices.quoted, [verb_group(w, self.grammar) for w in (said, word)]
+        is_apart = word.dependent("punct") or (said in quoted) != (word in quoted)
+        are_alike = groups[0][:3] == groups[1][:3] and groups[0].tense == "PAST"
+        return said if are_alike and not is_apart else None
 
     def _shared(self, head: Word, stance: Stance) -> Stance:
         """Add what holds for the head's whole clause: its conditions and a negative subject."""

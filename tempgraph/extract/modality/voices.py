@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tempgraph.document import UNNAMED_SOURCE
 from tempgraph.extract.grammar import Grammar, is_passive
-from tempgraph.extract.modality.complements import Lexicon
+from tempgraph.extract.modality.complements import Effect, Lexicon
 from tempgraph.extract.modality.stance import Stance
 from tempgraph.extract.participants import arguments, phrase_span, subject
 from tempgraph.extract.quotations import quotations
@@ -52,8 +52,10 @@ class Voices:
                 (w for role, w in arguments(predicate, self._grammar) if role == "agent"), None
             )
         else:
-            word = subject(predicate, self._grammar)
-            inverted = predicate.dependent("obj") if predicate.dependent("ccomp") else None
+            is_aside = self.is_attribution(predicate) and predicate.dependent("obj")
+            word = None if is_aside else subject(predicate, self._grammar)
+            has_clause = predicate.dependent("ccomp") or is_aside
+            inverted = predicate.dependent("obj") if has_clause else None
             if word is None and inverted and inverted.tag in ("NOUN", "PROPN"):
                 # Parsers take the subject of "alega a ré que" for an object.
                 word = inverted
@@ -64,11 +66,16 @@ class Voices:
 
     def is_attribution(self, word: Word) -> bool:
         """An inserted clause such as "police said" or "conforme disse o ministro"."""
-        is_marked = word.relation == "advcl" and not self._citing.isdisjoint(word.markers())
+        if word.relation not in ("parataxis", "advcl") or not self._lexicon.attributes(word):
+            return False
+        # Parsers take the subject of "aponta a denúncia" for an object.
+        is_inverted = word.features.get("Person") == "3" and not word.dependent("nsubj", "mark")
+        is_inverted &= "," in self._text[max(word.start - 3, 0) : word.start]
+        is_marked = not self._citing.isdisjoint(word.markers())
         return (
-            (word.relation == "parataxis" or is_marked)
-            and self._lexicon.attributes(word) is not None
-            and word.dependent("ccomp", "obj", "xcomp") is None
+            (word.relation == "parataxis" or is_marked or is_inverted)
+            and word.dependent("ccomp", "xcomp") is None
+            and (is_inverted or word.dependent("obj") is None)
             and (word not in self.quoted or word.head in self.quoted)
         )
 
@@ -81,6 +88,9 @@ class Voices:
         if child.relation in ("obl", "nmod", "advcl") and (markers := child.markers()):
             for marker in self._markers.intersection(markers):
                 return stance.voiced(self.name(child), marker)
+            if effect := self._frame(child, markers):
+                owner = child.dependent("nmod")
+                return stance.under(effect, child.form, self.name(owner) if owner else None)
             if self._holds_opinion(child, markers):
                 return stance.voiced(self.name(child), markers[0])
             # "De acordo com a polícia", where the parser makes "acordo" the head.
@@ -88,6 +98,17 @@ class Voices:
                 if (marker := " ".join([*markers, child.lemma, *inner.markers()])) in self._markers:
                     return stance.voiced(self.name(inner), marker)
         return stance
+
+    def _frame(self, noun: Word, markers: list[str]) -> Effect | None:
+        """The effect of "in her version" or "in his dream" on the clause that it stands in."""
+        verb, lexicon = noun.head, self._lexicon
+        if verb is None or lexicon.table.frame_markers.isdisjoint(markers):
+            return None
+        is_set_off = noun.index < verb.index or any(c.form == "," for c in noun.children)
+        if noun.relation != "obl" or not is_set_off or lexicon.holds_view(verb):
+            return None
+        is_other = noun.dependent("amod", "compound", "nummod") and not noun.dependent("nmod")
+        return None if is_other else lexicon.frames.get(noun.form.lower())
 
     def _holds_opinion(self, noun: Word, markers: list[str]) -> bool:
         """ "Para a polícia, o fogo começou na cozinha"."""

@@ -1,0 +1,64 @@
+"""Set phrases that qualify a clause: "legend has it", "as if", "ao que consta".
+
+They are found by their words and not in the tree, since parsers misread idioms most of all.
+"""
+
+from collections.abc import Iterator
+from itertools import takewhile
+from typing import NamedTuple
+
+from tempgraph.extract.modality.complements import Effect, Lexicon
+from tempgraph.tree import Sentence, Word
+
+_PAUSES = (",", ";", ":", "--", "(", ")")
+
+
+class Hedge(NamedTuple):
+    effect: Effect
+    cue: str
+    holder: str | None = None
+
+
+def hedged_words(sentence: Sentence, lexicon: Lexicon) -> Iterator[tuple[Word, Hedge]]:
+    """Each word that a phrase bears on."""
+    speaker, *rest = sentence
+    if rest and rest[0].form == ":" and speaker.lemma.lower() in lexicon.table.speakers:
+        # "Police: driver fled."
+        verbs = sorted((word for word in rest if word.tag == "VERB"), key=_depth)
+        yield from ((verb, Hedge("report", ":", speaker.form)) for verb in verbs[:1])
+    for start, word in enumerate(sentence):
+        for phrase, effect in lexicon.phrases.get(word.form.lower(), ()):
+            own, rest = sentence[start : start + len(phrase)], sentence[start + len(phrase) :]
+            if [part.form.lower() for part in own] == phrase:
+                hedge = Hedge(effect, " ".join(part.form for part in own))
+                opens = all(earlier.tag in ("PUNCT", "CCONJ") for earlier in sentence[:start])
+                yield from ((target, hedge) for target in _targets(own, rest, effect, opens))
+                break
+
+
+def _targets(phrase: list[Word], rest: list[Word], effect: Effect, opens: bool) -> list[Word]:
+    """The verb or the clause that follows, and failing that, the clause around an aside."""
+    verbs = list(takewhile(lambda word: word.tag in ("VERB", "AUX"), rest))
+    if verbs or effect in ("prevent", "achieve"):
+        # "All but two" and "far from home" qualify nothing.
+        return verbs[-1:]
+    following = rest[:1] + list(takewhile(lambda word: not _ends_clause(word), rest[1:]))
+    is_aside = not rest or rest[0].tag == "PUNCT"
+    subjects = {word.head for word in following if word.relation == "nsubj"}
+    if not is_aside and (own := [word for word in following if word in subjects]):
+        return [min(own, key=_depth)]
+    nouns = [word for word in following if word.tag == "NOUN"][:1] * (effect == "intend")
+    if not (is_aside or opens):
+        return nouns
+    predicates = [word for word in rest if word.tag == "VERB" or word.dependent("cop")]
+    predicates += [word for word in phrase[0].ancestors() if word not in phrase]
+    return nouns * (not is_aside) + sorted(predicates, key=_depth)[:1]
+
+
+def _ends_clause(word: Word) -> bool:
+    is_asking = word.features.get("PronType") in ("Rel", "Int")
+    return word.form in _PAUSES or word.tag in ("CCONJ", "SCONJ") or is_asking
+
+
+def _depth(word: Word) -> int:
+    return len(list(word.ancestors()))
