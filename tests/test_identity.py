@@ -78,6 +78,11 @@ def test_synonyms(language, word, same, other):
         ("Paul Devane met Mary Devane. Devane resigned.", "resign", None),
         ("The court fined Norvik Foods. The company appealed.", "appeal", "Norvik Foods"),
         ("Ann Lee and Tom Ward met. They resigned.", "resign", "Ann Lee and Tom Ward"),
+        (
+            "Tom Hale Named as New Coach\n\nThe club hired Tom Hale. Hale spoke.",
+            "speak",
+            "Tom Hale",
+        ),
         ("The mill closed. She resigned.", "resign", None),
         ("A ministra Helena Varela falou ontem. Ela renunciou.", "renunciar", "Helena Varela"),
     ],
@@ -85,6 +90,11 @@ def test_synonyms(language, word, same, other):
 def test_referents(text, lemma, referent):
     (event,) = (event for event in tempgraph.analyze(text).events if event.lemma == lemma)
     assert event.participants[0].referent == referent
+
+
+def test_the_one_accused_is_the_doer():
+    *_, deed = tempgraph.analyze("O dono acusou um ex-sócio de ter ateado o fogo.").events
+    assert deed.participants[0].text == "um ex-sócio"
 
 
 def test_a_dropped_subject_is_restored():

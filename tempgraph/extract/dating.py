@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from tempgraph.document import LIMIT_ORIGIN, REAL, Event, Link, Time
 from tempgraph.extract.grammar import Grammar, delay, load_grammar
 from tempgraph.extract.modality.complements import load_lexicon
+from tempgraph.extract.participants import phrase_span
 from tempgraph.extract.sharing import SharedTimes, is_lasting
 from tempgraph.extract.signals import Signals
 from tempgraph.languages.order import load_order_words
@@ -62,6 +63,10 @@ class Dating:
     def links(self, signals: Signals) -> Iterator[Link]:
         yield from self._offsets()
         for head, time in self._times.items():
+            if noun := self._labelled_noun(head, time):
+                if event := self._events.get(noun):
+                    yield _link(event.id, "IS_INCLUDED", time.id, "time-phrase")
+                continue
             # The second end of a range may hang under the first.
             first = self._time_words.get(head.head, head) if head.head else head
             marker, words = self._marker(head) or self._marker(first) or ("", [])
@@ -107,6 +112,14 @@ class Dating:
                     own = "OVERLAP" if own == "IS_INCLUDED" and lasts else own
                     yield _link(event.id, own, time.id, origin, signal)
 
+    def _labelled_noun(self, head: Word, time: Time) -> Word | None:
+        """The noun of "the 3 May raid", if the parser has made the date the phrase's head."""
+        noun, article = head.dependent("appos"), head.dependent("det")
+        if not (noun and article) or noun.tag != "NOUN" or time.type != "DATE":
+            return None
+        is_joined = self._text[time.end : phrase_span(noun)[0]].isspace()
+        return noun if is_joined and article not in self._time_words else None
+
     def _offsets(self) -> Iterator[Link]:
         """The order of times that count from an event. "A day later" counts from the last one."""
         main = [
@@ -146,6 +159,9 @@ class Dating:
         word = head.head.head if head.head is not None and head.head in marker_words else head.head
         if word and word.relation in ("mark", "case"):
             word = word.head
+            if word and self._times[head].type == "DURATION" and not self._times[head].offset:
+                # The days of "lasted four days before it closed" are those of the lasting.
+                return word.head
         if word and self._counts_from(head, word):
             return word.head.head if word.head and word.head.tag == "ADV" else word.head
         if word and ";" in self._text[word.end : head.start]:

@@ -48,7 +48,8 @@ def guessed_links(
             may_date=verdicts[row] == 0
             and ordered.isdisjoint(ids)
             and pairs.share_sentence(near[row])
-            and _is_in_reach(event, time),
+            and _is_in_reach(event, time)
+            and not any(isinstance(n, Time) and pairs.labels_noun(n) for n in (first, second)),
         ):
             settled[frozenset(ids)] = relation
             links.append(_link(*ids, relation, float(relations[row].max())))
@@ -73,9 +74,12 @@ def _start_orders(
 
 
 def _is_in_reach(event: Word, time: Word) -> bool:
-    """The time of a relative clause is that of its noun at most, and not of the clause outside."""
-    clause = next((word for word in time.ancestors() if word.relation == "acl"), None)
-    return clause is None or clause.head in (event, *event.ancestors())
+    """A relative clause shares its time with its noun at most, and takes none from outside."""
+    around = list(time.ancestors())
+    if any(w.label == "acl:relcl" and w not in around for w in (event, *event.ancestors())):
+        return False
+    own = next((word for word in around if word.relation == "acl"), None)
+    return own is None or own.head in (event, *event.ancestors())
 
 
 def _carries(node: Event | Time) -> bool:

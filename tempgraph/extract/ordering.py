@@ -20,6 +20,7 @@ KINDS = 4
 """An event with the document date, with a time after or before it, or with another event."""
 MARKS = VERDICTS + KINDS
 _LEAST_CHANCE = 1e-3
+_NOUN_PARTS = ("NOUN", "PROPN", "ADJ", "VERB")
 
 
 class Pairs:
@@ -47,6 +48,14 @@ class Pairs:
     def share_sentence(self, pair: Pair) -> bool:
         first, second = self._reading.sentence_of[[word.index for word in pair]]
         return bool(first == second)
+
+    def labels_noun(self, time: Event | Time) -> bool:
+        """Whether a time stands inside a noun phrase, as in "the 3 May raid" or "Monday's vote"."""
+        words = self._reading.words
+        first, *_ = own = self._reading.words_in(time.start, time.end)
+        after = words[own[-1].index + 1 : own[-1].index + 2]
+        has_article = first.index > 0 and words[first.index - 1].tag == "DET"
+        return any(w.form == "'s" or (has_article and w.tag in _NOUN_PARTS) for w in after)
 
     def ids(self, pairs: Sequence[Pair]) -> list[tuple[str, str]]:
         return [(self.nodes[a].id, DOCUMENT_DATE if a is b else self.nodes[b].id) for a, b in pairs]

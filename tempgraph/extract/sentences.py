@@ -16,6 +16,8 @@ MAX_SENTENCE_WORDS = 120
 # The splitter keeps a quotation whole, but the parser needs its sentences one by one.
 _HIDDEN = str.maketrans(dict.fromkeys("\"“”«»`'‘’()[]\r\n\ufeff", " "))
 _CLOSERS = frozenset("\"'»)]")
+# Text copied from a terminal has these.
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,40}[A-Za-z]")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r[^\S\r\n]*\r|[\f\u2029]")
 # "LISBON, 3 March (Reuters) - " before the first sentence of a news item.
 _DATELINE = re.compile(
@@ -30,6 +32,7 @@ _NARROWEST_WRAP = 25
 
 def split_sentences(text: str, language: str) -> list[list[Token]]:
     """Every token of `text`, grouped in sentences."""
+    text = _COLOUR_CODE.sub(lambda code: " " * len(code[0]), text)
     tokens = tokenize(text, language)
     starts = [token.start for token in tokens]
     rules = token_rules(language)

@@ -29,8 +29,14 @@ def is_lasting(word: Word, event: Event, grammar: Grammar) -> bool:
         event.event_class in ("STATE", "I_STATE")
         or "PROGRESSIVE" in event.aspect
         or word.features.get("Tense") == "Imp"
-        or word.lemma in grammar.lasting_verbs
+        or (word.lemma in grammar.lasting_verbs and not _is_brief_phrase(word, grammar))
     )
+
+
+def _is_brief_phrase(verb: Word, grammar: Grammar) -> bool:
+    parts = [c.lemma for c in verb.dependents("advmod", "compound")]
+    parts += [marker for c in verb.dependents("obl") for marker in c.markers()]
+    return any(f"{verb.lemma} {part}" in grammar.brief_phrases for part in parts)
 
 
 class SharedTimes:
@@ -76,7 +82,10 @@ class SharedTimes:
     def antecedent(self, verb: Word) -> Word | None:
         """The event noun that is the subject of "which began", "it lasted" or "durou"."""
         subject = verb.dependent("nsubj", "csubj", "expl")
-        is_clause = verb.dependent("xcomp", "ccomp", "advcl") is not None
+        is_clause = any(
+            child.relation != "advcl" or verb_group(child, self._grammar).tense == "INFINITIVE"
+            for child in verb.dependents("xcomp", "ccomp", "advcl")
+        )
         if is_clause or not all(
             w in self._times or is_idiomatic(w) for w in verb.dependents("obj")
         ):

@@ -5,8 +5,6 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from tempgraph import calendar
 from tempgraph.document import (
     CARRIERS,
@@ -20,7 +18,7 @@ from tempgraph.document import (
     Time,
 )
 from tempgraph.reason.algebra import IntervalNetwork, supporting
-from tempgraph.reason.measures import Length, read_length
+from tempgraph.reason.measures import Length, calendar_span, read_length
 from tempgraph.reason.points import SPACING, Edge
 from tempgraph.reason.relations import Constraint, constraints, read_relation
 from tempgraph.reason.wording import Wording
@@ -33,7 +31,6 @@ PLACING_CONFIDENCE = 0.7
 # Begun by a date means begun at some time in it, not at its first instant.
 _AT_A_DATE = {"BEGUN_BY": constraints("b1<=a1 a1<b2"), "ENDED_BY": constraints("b1<a2 a2<=b2")}
 _LIMITS = {"BEGUN_BY": constraints("b1<=a1"), "ENDED_BY": constraints("a2<=b2")}
-_INSIDE = (None, "START", "MID", "END")
 # Whether a duration with each mod is at least, and at most, its value.
 _SIDES = {
     None: (True, True), "MORE_THAN": (True, False), "EQUAL_OR_MORE": (True, False),
@@ -102,8 +99,9 @@ class TemporalGraph(IntervalNetwork):
         return self._wording.step(link)
 
     def _add_times(self, document: Document) -> None:
-        values = {time.id: time.value for time in document.times} | {DOCUMENT_DATE: document.date}
-        spans = {time.id: span for time in document.times if (span := _calendar_span(time))}
+        values = {t.id: "about " * (t.mod == "APPROX") + t.value for t in document.times}
+        values[DOCUMENT_DATE] = document.date or ""
+        spans = {time.id: span for time in document.times if (span := calendar_span(time))}
         if document.date and (span := calendar.interval(document.date)):
             spans[DOCUMENT_DATE] = span._replace(exact=False)
         floor = len(document.text) + 1
@@ -122,7 +120,7 @@ class TemporalGraph(IntervalNetwork):
                 fact = _fact(
                     name,
                     "SIMULTANEOUS" if span.exact else "IS_INCLUDED",
-                    values[name] or "",
+                    values[name],
                     "calendar",
                 )
                 pairs = [(first, start), (end, last), (start, first), (last, end)][
@@ -261,13 +259,3 @@ def _both_ways(measure: _Measure) -> Iterator[_Measure]:
 
 def _fact(source: str, relation: str, target: str, origin: str) -> Link:
     return Link(kind="TLINK", source=source, target=target, relation=relation, origin=origin)
-
-
-def _calendar_span(time: Time) -> calendar.Interval | None:
-    if time.mod == "APPROX" and "T" in time.value:
-        # "Around 7 p.m." is sure of its day only.
-        return _calendar_span(replace(time, value=time.value.partition("T")[0], mod="MID"))
-    if time.type not in ("DATE", "TIME") or time.mod not in _INSIDE:
-        return None
-    span = calendar.interval(time.value)
-    return span._replace(exact=False) if span and time.mod else span

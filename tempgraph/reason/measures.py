@@ -3,8 +3,14 @@
 import re
 from typing import NamedTuple
 
-from tempgraph import calendar
+from msgspec.structs import replace
 
+from tempgraph import calendar
+from tempgraph.document import Time
+
+_INSIDE = (None, "START", "MID", "END")
+# The rounder a time that is "about" so, the further out it may be.
+_LEEWAY_MINUTES = {"00": 60, "30": 30}
 _DURATION = re.compile(
     r"(-?)P(?:(\d+)CE)?(?:(\d+)DE)?(?:(\d+)Y)?(?:(\d+)Q)?(?:(\d+)M)?(?:(\d+)W)?(?:(\d+)D)?"
     r"(?:T(?:(\d+)H)?(?:(\d+)M)?(?:(\d+)S)?)?"
@@ -62,3 +68,17 @@ def read_length(value: str) -> Length | None:
         grain_months=0 if seconds else 12 if months[-1][1] == 12 else 1,
         grain_seconds=min(seconds[-1][1], calendar.DAY) if seconds else 0,
     )
+
+
+def calendar_span(time: Time) -> calendar.Interval | None:
+    """The stretch of the calendar that a date or a time of day is sure to lie in."""
+    day, _, clock = time.value.partition("T")
+    if time.mod == "APPROX" and clock:
+        if not (clock[0].isdigit() and (span := calendar.interval(time.value))):
+            return calendar_span(replace(time, value=day, mod="MID"))
+        leeway = 60 * _LEEWAY_MINUTES.get(clock[3:5] if clock[2:3] == ":" else "00", 15)
+        return span._replace(start=span.start - leeway, end=span.start + leeway + 60, exact=False)
+    if time.type not in ("DATE", "TIME") or time.mod not in _INSIDE:
+        return None
+    span = calendar.interval(time.value)
+    return span._replace(exact=False) if span and time.mod else span

@@ -35,6 +35,7 @@ _ECHO = 2.5
 _REMEMBERED = 3
 """Sentences for which an entity stays in reach of a pronoun."""
 _NAMESAKES = 8
+_SHORTEST_HEADLINE, _MINOR_WORD = 5, 4
 _DROPPED = Pronoun(forms=Words())
 
 
@@ -57,6 +58,8 @@ class Tracker:
     def read(self, sentence: Sentence) -> None:
         self._sentence += 1
         self._recent = {e: None for e in self._recent if self._sentence - e.sentence <= _REMEMBERED}
+        if _is_headline_in_capitals(sentence):
+            return
         speakers = []
         for word in sentence:
             tag, entity = word.tag, None
@@ -310,6 +313,13 @@ class Tracker:
             start=start, end=end, text=text[start:end], role=role,
             head_start=head.start, head_end=head.end,
         )  # fmt: skip
+
+
+def _is_headline_in_capitals(sentence: Sentence) -> bool:
+    """In "Tom Hale Named as Coach", the capitals do not show where the name ends."""
+    if sentence[-1].tag == "PUNCT" or len(sentence) < _SHORTEST_HEADLINE:
+        return False
+    return not any(word.form.islower() and len(word.form) > _MINOR_WORD for word in sentence)
 
 
 def _weight(word: Word) -> float:

@@ -21,6 +21,7 @@ from tempgraph.extract.times.locales import Locale
 from tempgraph.extract.times.mentions import NOWHERE, Anchor, Mentions, Resolved
 from tempgraph.extract.times.phrases import Phrase
 from tempgraph.extract.times.points import Point, point_of
+from tempgraph.languages.order import load_order_words
 from tempgraph.tree import Word
 
 # A text is a narrative if its dated scenes outnumber its references to the present by this much.
@@ -40,6 +41,7 @@ class Resolver:
         self._text, self._reading, self._locale = text, reading, locale
         self._grammar, self._lexicon = load_grammar(language), load_lexicon(language)
         self._table = load_time_grammar(language).table
+        self._lasts = load_order_words(language).lemmas["lasts"]
         self._today = point_of(date) if date else None
         self._is_narrative = False
         self._scenes: list[tuple[int, Point]] = []
@@ -86,7 +88,7 @@ class Resolver:
             elif e.year and self._sets_scene(phrase) and (point := evaluate(e, None).point):
                 self._scenes.append((phrase.start, point))
         distant = sum(self._is_distant(point) for _, point in self._scenes)
-        self._is_narrative = distant > _NARRATIVE_RATIO * present
+        self._is_narrative = distant > _NARRATIVE_RATIO * present + len(self._scenes) - distant
 
     @cached_property
     def _quoted(self) -> dict[Word, int]:
@@ -131,16 +133,18 @@ class Resolver:
             return self._narrative_anchor(phrase, unit, today)
         return self._news_anchor(phrase, unit, today)
 
+    def _tense(self, phrase: Phrase) -> str | None:
+        groups = (verb_group(word, self._grammar) for word in phrase.head.ancestors())
+        return next((group.tense for group in groups if group.is_finite), None)
+
     def _narrative_anchor(self, phrase: Phrase, unit: str, today: Anchor) -> Anchor:
         e = phrase.expression
-        groups = (verb_group(word, self._grammar) for word in phrase.head.ancestors())
-        tense = next((group.tense for group in groups if group.is_finite), None)
         if e.anchor == "document":
             # A speaker in a story has a today of their own.
             return NOWHERE if phrase.head in self._quoted else today
         if e.anchor == "context":
             return self._mentions.context(unit) or NOWHERE
-        if tense == "FUTURE" and phrase.head not in self._quoted:
+        if self._tense(phrase) == "FUTURE" and phrase.head not in self._quoted:
             return today
         if e.cycle == "year":
             position = bisect_right(self._scenes, phrase.start, key=lambda scene: scene[0])
@@ -169,13 +173,10 @@ class Resolver:
             return mentions.context(unit) or (
                 today if e.open and not e.offset and not e.shift else NOWHERE
             )
-        if (
-            e.anchor is None
-            and e.cycle == "year"
-            and near
-            and near.point
-            and today.leaning == "past"
-        ):
+        is_past = today.leaning == "past" or (
+            today.leaning == "nearest" and self._tense(phrase) == "PAST"
+        )
+        if e.anchor is None and e.cycle == "year" and near and near.point and is_past:
             # "Arrested on 3 May 2016 and freed on 9 June."
             is_background = near.point.is_within("month") and self._is_distant(near.point)
             return near if is_background and self._sets_scene(mentions[-1].phrase) else today
@@ -260,6 +261,8 @@ class Resolver:
         )
         # "For two days after the vote" is how long, not how far.
         is_length = not self._table.length_markers.isdisjoint(phrase.head.markers())
+        first = phrase.words[0].index
+        is_length |= any(w.lemma in self._lasts for w in self._reading.words[first - 1 : first])
         if not side or is_length or event is None or event.index < following:
             return
         counted = replace(e, offset=side, anchor="context")

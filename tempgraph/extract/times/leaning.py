@@ -24,6 +24,7 @@ def leaning(
     # Results are "for" a quarter that is over, and belong to their verb's time.
     is_accounted = bool(e.quarter or e.half)
     looks_ahead &= not is_accounted
+    is_deadline = previous in grammar.deadline_markers
     below, is_intended = head, False
     for word in (head, *head.ancestors()):
         group = verb_group(word, grammar)
@@ -53,6 +54,8 @@ def leaning(
         if group.is_past:
             # "Lived there until May" and "did not pay until May" are over.
             is_over = delay(word, grammar) or (word.tag == "VERB" and _ran_on(word, grammar))
+            # "Was mended by Friday" is over too, and "was wanted by Friday" need not be.
+            is_over = is_over or (is_deadline and is_direct and not lexicon.names_aim(word))
             if (looks_ahead and not is_over) or is_intended:
                 return "onward"
             return "past" if is_direct or is_accounted else "nearest"

@@ -13,6 +13,7 @@ from tempgraph.query.lexicon import load_synonyms, plain_words
 from tempgraph.query.snapshot import Snapshot
 from tempgraph.query.stored import StoredEvent
 from tempgraph.query.wording import clause, mid_sentence, one_line, shorten
+from tempgraph.reason.measures import calendar_span
 
 _DATING = ("IS_INCLUDED", "SIMULTANEOUS", "OVERLAP", "INCLUDES", "BEGUN_BY", "ENDED_BY")
 _LONGEST_REASON = 200
@@ -39,12 +40,12 @@ def date_of(document: Document, event: StoredEvent, when: When, edge: str | None
         last = when.latest_start
     elif edge == "end" or not first:
         first, last = when.earliest_end, last or when.latest_start
-    stated = [t.value for t in _linked_times(document, event.id) if t.type in ("DATE", "TIME")]
+    stated = [t for t in _linked_times(document, event.id) if t.type in ("DATE", "TIME")]
     if not (first and last):
-        return next((value for value in stated if not value.endswith("_REF")), None)
+        return next((t.value for t in stated if not t.value.endswith("_REF")), None)
     first, last = sorted((first, last), key=calendar.bound_interval)
     span = calendar.bound_interval(first).start, calendar.bound_interval(last).end
-    alike = (value for value in stated if (calendar.interval(value) or (0, 0))[:2] == span)
+    alike = (t.value for t in stated if (calendar_span(t) or (0, 0))[:2] == span)
     value = next(alike, None) or period_value(first, last)
     is_only_bounded = "/" in value and not stated
     return None if is_only_bounded and last[:10] == (document.date or "")[:10] else value
