@@ -9,8 +9,8 @@ from tempgraph.store.database import Provenance
 def told(name, date, *lines, order=(), language="en"):
     """A document with a sentence for each line: `agent|verb|patient`, then `key=value` parts.
 
-    The verb is its own lemma. The keys are `on` (a TIMEX3 value), `status`, `by` (a source) and
-    `also` (more words). `order` has pairs of line numbers, the earlier first.
+    The verb is its own lemma. The keys are `on` (a TIMEX3 value), `status`, `tense`, `by` (a
+    source) and `also` (more words). `order` has pairs of line numbers, the earlier first.
     """
     document = Document(id=name, language=language, date=date, text="")
     for number, line in enumerate(lines, 1):
@@ -20,12 +20,13 @@ def told(name, date, *lines, order=(), language="en"):
         for key, words in (("agent", agent), ("verb", verb), ("patient", patient), *extra.items()):
             spans[key] = {"start": len(document.text), "end": len(document.text) + len(words)}
             spans[key]["text"] = words
-            document.text += f"{words} " if words and key != "status" else ""
+            document.text += f"{words} " if words and key not in ("status", "tense") else ""
         document.text = document.text.rstrip() + ". "
         document.sentences.append((start, len(document.text) - 1))
         event = Event(
             **spans["verb"], id=f"e{number}", tag_id=f"e{number}", lemma=verb, pos="VERB",
             event_class="OCCURRENCE", status=extra.get("status", "happened"), factuality="CT+",
+            tense=extra.get("tense", "NONE"),
         )  # fmt: skip
         for role in ("agent", "patient"):
             if (span := spans[role])["text"]:

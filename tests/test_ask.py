@@ -23,6 +23,12 @@ CASE = told(
     "|sink|the Ariadne|on=2021-05-01",
     "Lee|appear||also=before the court",
     "a storm|kill|two sailors",
+    "a quake|strike|Telos island|on=2021-05-10",
+    "a flood|hit|the town of Arden in Norvia's north|on=2021-05-20",
+    "the Brandt government|repeal|the tax",
+    "Edith Marlowe|plant|a flag|tense=PAST",
+    "|die|Edith Marlowe",
+    "the Alpine Society|honour|Edith Marlowe|tense=PAST",
 )
 RIVAL = told("rival", "2021-06-20", "|sink|the Ariadne|on=2021-05-03")
 CASO = told("caso", "2021-06-20", "A polícia|prender|Rui Melo|on=2021-02-03", language="pt")
@@ -59,6 +65,16 @@ def kb(tmp_path_factory):
         ("Did Acme buy Beta Mills twice?", "unknown", None),
         ("Acme bought Beta Mills, didn't it?", "yes", "Acme buy Beta Mills"),
         ("Did Lee appear before the court?", "yes", "Lee appear"),
+        (
+            "Did a quake strike Telos before a flood hit Arden?",
+            "yes",
+            "A quake strike Telos island",
+        ),
+        ("Did Brandt repeal the tax?", "yes", "The Brandt government repeal the tax"),
+        ("Did Marlowe plant a flag before she died?", "yes", "Edith Marlowe plant a flag"),
+        ("Did Marlowe plant a flag after she died?", "no", "Edith Marlowe plant a flag"),
+        ("Did the Alpine Society honour Marlowe before Marlowe died?", "unknown", None),
+        ("Was a visit made to the yard?", "yes", "The board visit the yard"),
         ("Quem a polícia prendeu?", "yes", "Rui Melo"),
     ],
 )
@@ -79,6 +95,7 @@ def test_answers(kb, question, verdict, value):
         ("Did Acme secretly buy Beta Mills?", "no event fits"),
         ("Did Lee appear after the court?", "no event fits"),
         ("Did the storm die?", "no event fits"),
+        ("Did a flood hit Norvia?", "no event fits"),
         ("When?", "names no event"),
         ("Wann starb der König von Bayern und warum?", "German"),
     ],

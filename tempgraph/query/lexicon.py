@@ -34,6 +34,9 @@ class SynonymTable(Table):
     recurring: Words
     repeaters: Words
     distinguishers: Words
+    births: Words
+    deaths: Words
+    outliving: Words
 
 
 class Lexicon:

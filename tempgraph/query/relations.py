@@ -9,17 +9,18 @@ from msgspec.structs import replace
 from tempgraph.document import REAL, Step
 from tempgraph.query.dates import describe, inner_limits, outer_limits
 from tempgraph.query.groups import group_mentions
-from tempgraph.query.lexicon import load_synonyms
+from tempgraph.query.lexicon import load_synonyms, plain_words
 from tempgraph.query.loading import openings
 from tempgraph.query.results import Relation
-from tempgraph.query.sameness import Telling
+from tempgraph.query.sameness import Likeness, Telling, likeness
 from tempgraph.query.snapshot import Snapshot
 from tempgraph.query.stored import REFERENCE_MARK, StoredEvent
 from tempgraph.reason.algebra import IntervalNetwork
-from tempgraph.reason.relations import MEANINGS, UNKNOWN, Constraint, strongest
+from tempgraph.reason.relations import INVERSES, MEANINGS, UNKNOWN, Constraint, strongest
 
 _SAME_EVENT = 0.85
 """The confidence of a step that takes two mentions for one event."""
+_LIFETIME = 0.85
 _MOST_TWINS = 4
 
 
@@ -36,7 +37,7 @@ def relate(view: Snapshot, a: StoredEvent, b: StoredEvent) -> Relation:
         for x, y in product([a, *firsts[:_MOST_TWINS]], [b, *seconds[:_MOST_TWINS]])
         if (inner := direct(view, x, y)).relation != UNKNOWN
     ]
-    return surest(found or list(bridged(view, a, b))) or own
+    return surest(found or [*_bridged(view, a, b), *_by_lifetime(a, b)]) or own
 
 
 def surest(relations: Sequence[Relation]) -> Relation | None:
@@ -81,19 +82,20 @@ def by_dates(a: StoredEvent, b: StoredEvent) -> str:
 
 
 def twins(view: Snapshot, event: StoredEvent) -> list[StoredEvent]:
-    """The other mentions that say the same event took place, unless its date is in dispute."""
-    lexicon = load_synonyms(event.language)
-    names = [lexicon.variants(word) for word in sorted(Telling(event).words())]
+    """The other mentions that say it took place and share a participant, if they agree on when."""
+    lexicon, telling = load_synonyms(event.language), Telling(event)
+    names = [lexicon.variants(word) for word in sorted(telling.words())]
     found = view.search(lexicon.retellings(event.lemma), names).events
     mentions = list({e.ref: e for e in [event, *found]}.values())
     texts = openings(view.connection, {e.document for e in mentions})
     group = next(g for g in group_mentions(mentions, texts) if event in g.mentions)
     if any(dispute.about == "when" for dispute in group.disputes):
         return []
-    return [e for e in group.mentions if e.ref != event.ref and e.status in REAL]
+    others = (e for e in group.mentions if e.ref != event.ref and e.status in REAL)
+    return [e for e in others if likeness(telling, Telling(e)) >= Likeness.PARTLY]
 
 
-def bridged(view: Snapshot, a: StoredEvent, b: StoredEvent) -> Iterator[Relation]:
+def _bridged(view: Snapshot, a: StoredEvent, b: StoredEvent) -> Iterator[Relation]:
     """The relations that follow through an event which both documents tell."""
     if a.document == b.document:
         return
@@ -110,6 +112,31 @@ def bridged(view: Snapshot, a: StoredEvent, b: StoredEvent) -> Iterator[Relation
             network.add("shared", second.relation, "b")
             steps = [*first.explanation, _same(x, y), *second.explanation]
             yield _chained(a, b, network.relation("a", "b").relation, steps)
+
+
+def _by_lifetime(a: StoredEvent, b: StoredEvent) -> Iterator[Relation]:
+    """What a document says that someone did, they did after their birth and before their death."""
+    if a.document != b.document or a.status not in REAL or b.status not in REAL:
+        return
+    table = load_synonyms(a.language).table
+    for deed, limit, turned in ((a, b, False), (b, a, True)):
+        is_death = limit.lemma in table.deaths
+        if deed.pos != "VERB" or deed.tense != "PAST" or deed.lemma in table.outliving:
+            continue
+        if is_death or limit.lemma in table.births:
+            doers = Telling(deed).names("agent") & Telling(limit).names("patient")
+            if doers and table.outliving.isdisjoint(plain_words(deed.quote)):
+                relation = "STARTS_BEFORE" if is_death else "STARTS_AFTER"
+                step = Step(
+                    source=deed.ref,
+                    relation=relation,
+                    target=limit.ref,
+                    rule="lifetime",
+                    confidence=_LIFETIME,
+                    text=f"“{deed.text}” is a deed of the one who is meant by “{limit.text}”",
+                    quote=f"{deed.quote} … {limit.quote}",
+                )
+                yield _chained(a, b, INVERSES[relation] if turned else relation, [step])
 
 
 def _chained(a: StoredEvent, b: StoredEvent, relation: str, steps: list[Step]) -> Relation:

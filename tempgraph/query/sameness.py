@@ -59,6 +59,10 @@ class Telling:
     def has_name(self) -> bool:
         return any(a.is_name for role in ("agent", "patient") for a in self.cast.get(role, ()))
 
+    def names(self, role: str) -> set[frozenset[str]]:
+        """The words of each named participant in the role."""
+        return {actor.words for actor in self.cast.get(role, ()) if actor.is_name}
+
     def words(self, *roles: str) -> set[str]:
         """The words of its participants, or of those in the given roles."""
         actors = (actor for role in roles or self.cast for actor in self.cast.get(role, ()))

@@ -42,12 +42,19 @@ def limit_by_events(inquiry: Inquiry, finding: Finding) -> Answer | None:
         if not decided:
             is_stated = _is_stated(inquiry, finding, asked)
             return None if is_stated else _unordered(inquiry, finding, anchor)
+        # Of the pairs that agree, one that the author vouches for gives the firmest answer.
+        is_so = decided[0][0]
+        decided.sort(key=lambda pair: (pair[0] != is_so, not _is_vouched(pair[1])))
         is_last = question.kind == "whether" and readings is question.others[-1]
-        if is_last or not decided[0][0]:
-            return _ordered(inquiry, decided[0][1], is_so=decided[0][0])
+        if is_last or not is_so:
+            return _ordered(inquiry, decided[0][1], is_so=is_so)
         _explain(inquiry, decided[0][1])
         finding.groups = list({id(e.first): e.first for so, e in decided if so}.values())
     return None
+
+
+def _is_vouched(comparison: Comparison) -> bool:
+    return standing(comparison.first) == standing(comparison.second) == "happened"
 
 
 def _is_stated(inquiry: Inquiry, finding: Finding, asked: str) -> bool:
@@ -99,7 +106,7 @@ def _ordered(
     _explain(inquiry, comparison)
     groups = comparison.first, comparison.second
     statuses = {standing(group) for group in groups}
-    verdict: Verdict = "yes" if statuses == {"happened"} else "reported"
+    verdict: Verdict = "yes" if _is_vouched(comparison) else "reported"
     verdict = "no" if not is_so else "disputed" if "disputed" in statuses else verdict
     relation = comparison.relation.relation
     way = next((w for w in ("before", "after") if holds(w, relation)), "during")

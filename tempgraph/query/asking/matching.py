@@ -68,7 +68,7 @@ class Match:
         if part == "either":
             return 1 if actor.role == "patient" or len(roles) == 1 else _SYNONYM
         # The one participant of a noun, as in "the vote of the board", may have either role.
-        is_lone = len(roles) == 1 and self._event.pos != "VERB"
+        is_lone = len(roles) == 1 and self._event.pos != "VERB" and not mention.follows_by(actor)
         if part != "patient" and mention.looks_active(actor):
             return _BY_POSITION
         if part != "subject":
@@ -130,6 +130,8 @@ class Match:
             if self.takes(actor, term.part)
             if not (term.part == "patient" and mention.looks_active(actor))
         ]
+        if term.names and term.part != "patient" and any(a.acts_for(term) for a in rivals):
+            return _UNDERSTOOD
         if any(not heads.isdisjoint(actor.own) for actor in mention.actors):
             # "The fall of the roof" may be "the roof's fall", but "Smith's wife" is not Smith.
             is_near = self._event.pos != "VERB" and self._pattern.is_nominal

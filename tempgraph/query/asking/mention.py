@@ -24,7 +24,7 @@ class Actor:
 
     def __init__(self, participant: Participant, language: str) -> None:
         p, lexicon = participant, load_synonyms(language)
-        self.participant, self.role = p, p.role
+        self.participant, self.role, self._language = p, p.role, language
         labels = [p.text, p.referent or "", *(p.description or "").split(";")]
         head = p.text[max(p.head_start - p.start, 0) : p.head_end - p.start]
         money = load_phrasing(language).money if _SUM.search(p.text) else ()
@@ -36,6 +36,12 @@ class Actor:
 
     def has_words(self, term: Term) -> bool:
         return all(not forms.isdisjoint(self.words) for forms in term.forms.values())
+
+    def acts_for(self, term: Term) -> bool:
+        """Whether it is the term's government, troops or the like."""
+        variants, phrasing = load_synonyms(self._language).variants, load_phrasing(self._language)
+        is_deputy = any(not phrasing.deputies.isdisjoint(variants(head)) for head in self.heads)
+        return is_deputy and self.has_words(term)
 
     def is_called(self, term: Term) -> bool:
         """Whether it has the term's head, as a footbridge has that of "the bridge"."""
@@ -65,6 +71,11 @@ class Mention:
     @cached_property
     def is_reflexive(self) -> bool:
         return not self.lexicon.table.clitics.isdisjoint(self.before[-1:] + self.after[:1])
+
+    def follows_by(self, actor: Actor) -> bool:
+        """Whether the text marks it as the doer: "an inspection by the council"."""
+        lead = self.event.quote[: max(actor.participant.start - self.event.quote_start, 0)]
+        return not self.grammar.agent_markers.isdisjoint(plain_words(lead)[-1:])
 
     def looks_active(self, actor: Actor) -> bool:
         """Whether a subject stored as a patient has a verb with no sign of the passive."""
@@ -149,7 +160,9 @@ class Mention:
         """Whether its own clause has one of the connectives, followed closely by the words."""
         event, end = self.event, self.stretch(self.phrasing.conjunctions)[1]
         at = event.start - event.quote_start
-        reach = min((verb for verb in self._verbs if verb > at), default=end)
+        # An infinitive belongs to the clause: "returned to work after the flood".
+        finite = (e for e in self.neighbours if e.pos == "VERB" and e.tense != "INFINITIVE")
+        reach = min((e.start - e.quote_start for e in finite if e.start > event.start), default=end)
         told = plain_words(event.quote[at:end])
         openers = {plain_words(phrase)[0] for phrase in connectives if " " not in phrase}
         return bool(words) and any(

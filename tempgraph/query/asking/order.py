@@ -13,7 +13,7 @@ from tempgraph.query.dates import inner_limits, is_placed, outer_limits
 from tempgraph.query.groups import EventGroup
 from tempgraph.query.loading import KEY, openings
 from tempgraph.query.periods import dated
-from tempgraph.query.relations import bridged, by_dates, direct, surest
+from tempgraph.query.relations import by_dates, direct, relate, surest
 from tempgraph.query.results import Relation
 from tempgraph.query.snapshot import Snapshot
 from tempgraph.query.stored import StoredEvent
@@ -73,7 +73,7 @@ def _order(view: Snapshot, a: EventGroup, b: EventGroup) -> Relation | None:
         {holds("before", r.relation) for r in known} - {None}
     ) > 1:
         return None
-    best = surest(known) or surest(list(bridged(view, a.main, b.main)))
+    best = surest(known) or surest([relate(view, a.main, b.main)])
     return best if best and best.confidence >= _LEAST_CONFIDENCE else None
 
 

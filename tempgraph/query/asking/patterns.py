@@ -96,11 +96,18 @@ class PatternReader:
                 yield replace(
                     each, edge="start" if verb.lemma in phrasing.starting_verbs else "end"
                 )
-        noun = verb.dependent("obj")
-        if noun and noun in after and verb.lemma in self._grammar.support_verbs:
+        if verb.lemma not in self._grammar.support_verbs | phrasing.undergoing_verbs:
+            return
+        if (noun := verb.dependent("obj")) and noun in after:
             # "Did police make an arrest?"
             pattern = self._verbal([*before, *words[words.index(noun) :]], noun, gap)
+            if verb.lemma in phrasing.undergoing_verbs:
+                for term in pattern.terms:
+                    term.part = "either" if term.part in ("agent", "subject") else term.part
             yield replace(pattern, is_nominal=True)
+        elif self._is_passive(before, verb) and not gap:
+            # "Was an arrest made?"
+            yield from islice(self._nominals(before + after), 1)
 
     def _nominals(self, words: list[Word]) -> Iterator[Pattern]:
         """The event that a noun phrase names, and failing that, what its noun is said to do."""
@@ -127,7 +134,9 @@ class PatternReader:
         for chunk in rest:
             part: Part = "agent" if chunk in doers else "other"
             parts.append((chunk, ("patient" if has_both else "either") if chunk in done else part))
-        yield Pattern(self._predicates(noun, words), self._terms.terms(parts), is_nominal=True)
+        terms = self._terms.terms(parts)
+        subject = next((term for term in terms if term.part != "other"), None)
+        yield Pattern(self._predicates(noun, words), terms, subject, is_nominal=True)
         if noun.tag == "NOUN":
             yield replace(self.about(words, "subject"), is_nominal=True)
 
@@ -169,6 +178,8 @@ class PatternReader:
                 pattern.wanted = self._marked_part(gap.marker, is_passive)
             parts.append((Chunk(None, list(gap.noun)), pattern.wanted))
         pattern.terms = self._terms.terms(parts) + self._terms.manners(before + after)
+        leading = parts[: len(subjects)] or parts[:1] * is_inverted
+        pattern.subject = next((t for t in self._terms.terms(leading) if t.part != "other"), None)
         return pattern
 
     def _is_passive(self, before: Sequence[Word], verb: Word) -> bool:

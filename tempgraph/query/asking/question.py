@@ -40,6 +40,8 @@ class Phrasing(Table):
     starting_verbs: Words
     ending_verbs: Words
     transparent_verbs: Words
+    undergoing_verbs: Words
+    deputies: Words
     blank_verbs: Words
     possessive_markers: Words
     prepositions: Words
@@ -93,6 +95,8 @@ class Pattern:
 
     predicates: list[str]
     terms: list[Term] = field(default_factory=list)
+    subject: Term | None = None
+    """The term that a later clause may leave out, or put as a pronoun."""
     dates: list[DateLimit] = field(default_factory=list)
     is_nominal: bool = False
     is_negated: bool = False
@@ -127,12 +131,14 @@ def phrase_heads(text: str, language: str) -> frozenset[str]:
     for noun, link, name in re.findall(r"(\w+) (\w+) ([A-ZÀ-Þ].*)", text)[:1]:
         if noun.lower() in places and link in phrasing.possessive_markers:
             return frozenset(plain_words(noun)) | phrase_heads(name, language)
-    # What stands before a possessive is someone else.
-    for word in re.findall(r"\w+", re.split(r"\w(?:['’]s|s['’])\s", text)[-1]):
+    for word, possessive in re.findall(r"(\w+)(['’]s\s|(?<=s)['’]\s)?", text):
         plain = "".join(plain_words(word))
         if plain in phrasing.prepositions and core:
             if core[-1 if phrasing.head_is_last else 0][0] not in phrasing.quantities:
                 break
+            core = []
+        elif possessive:
+            # What stands before a possessive is someone else.
             core = []
         elif plain not in empty:
             core.append((plain, word[0].isupper() or word.isdigit()))
@@ -143,4 +149,7 @@ def phrase_heads(text: str, language: str) -> frozenset[str]:
     if not phrasing.head_is_last:
         nouns = [w for w, _ in core if not w.isdigit() and w not in phrasing.quantities]
         return frozenset([*nouns[:2], *(word for word, is_name in core if is_name)])
+    if core[-1][0] in places:
+        # "Skye island" is Skye.
+        return frozenset([core[-1][0], *(word for word, is_name in core if is_name)])
     return frozenset([word for word, _ in core] if core[-1][1] else [core[-1][0]])

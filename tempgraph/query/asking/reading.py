@@ -272,9 +272,9 @@ class _Reader:
             return []
         readings = self._patterns.readings(words)
         cast = [term for each in main[:1] for term in each.terms if term.part != "other"]
-        if cast and words[0].tag in ("VERB", "AUX", "PRON"):
+        if main and main[0].subject and words[0].tag in ("VERB", "AUX", "PRON"):
             # "Did Acme grow after buying Beta?" is about Acme's buying.
-            shared = replace(cast[0], part="either")
+            shared = replace(main[0].subject, part="either")
             own = [replace(each, terms=[shared, *each.terms]) for each in readings[:1]]
             is_bound = self._phrasing.head_is_last and words[0].tag != "PRON"
             readings = own + readings[is_bound:]
