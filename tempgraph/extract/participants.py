@@ -87,7 +87,8 @@ def _modified_subject(verb: Word, noun: Word, is_finite: bool, grammar: Grammar)
     if is_finite:
         return None
     is_ranked = any(child.lemma in grammar.ranks for child in (noun, *noun.children))
-    is_blamed = noun.relation == "obj" and noun.head and noun.head.lemma in grammar.blaming_verbs
+    above = noun.head if noun.relation in ("obj", "xcomp") else None
+    is_blamed = above is not None and above.lemma in grammar.blaming_verbs
     if not verb.markers() or is_passive(verb) or is_ranked or is_blamed or noun.tag != "NOUN":
         return noun
     # Whose plan or attempt it is: "Acme's plan to sell", "Acme announced a plan to sell".

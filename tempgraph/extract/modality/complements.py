@@ -90,6 +90,7 @@ class Predicates(Table):
     subjunctive_conditions: Words = Words()
     is_to_marker: str = ""
     consenting: Words = Words()
+    entertaining: Words = Words()
     future_perfect_is_hearsay: bool = False
 
 
@@ -155,6 +156,8 @@ class Lexicon:
         if form == "infinitive" and is_past and head.lemma in self.table.consenting:
             return "permit"
         listed = self._effects.get((head.lemma, form or ""))
+        if form == "infinitive" and head.lemma in self.table.entertaining:
+            return listed if verb_group(word, grammar).is_perfect else "intend"
         if listed == "schedule" and head.lemma in self.table.imminent:
             # What "was about to" happen is not still to come.
             return "intend" if verb_group(head, grammar).is_past else listed

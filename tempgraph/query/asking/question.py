@@ -131,7 +131,9 @@ def phrase_heads(text: str, language: str) -> frozenset[str]:
     for noun, link, name in re.findall(r"(\w+) (\w+) ([A-ZÀ-Þ].*)", text)[:1]:
         if noun.lower() in places and link in phrasing.possessive_markers:
             return frozenset(plain_words(noun)) | phrase_heads(name, language)
-    for word, possessive in re.findall(r"(\w+)(['’]s\s|(?<=s)['’]\s)?", text):
+    # A comma before an article or a preposition ends the phrase: "Acme, a maker of nails".
+    own = re.split(r", (?=[a-zà-ÿ]{1,3} )", text)[0]
+    for word, possessive in re.findall(r"(\w+)(['’]s\s|(?<=s)['’]\s)?", own):
         plain = "".join(plain_words(word))
         if plain in phrasing.prepositions and core:
             if core[-1 if phrasing.head_is_last else 0][0] not in phrasing.quantities:
