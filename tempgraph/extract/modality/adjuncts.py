@@ -31,11 +31,10 @@ class Adjuncts:
         """
         table, markers, group = self._table, introducers(word), verb_group(word, self._grammar)
         if cue := self._clauses.condition(word):
-            base = outer.afresh()
+            base, result = outer.afresh(), verb_group(head, self._grammar)
+            is_contrary = not outer.positive or (result.negator and result.is_perfect)
             return (
-                base.negated(cue)
-                if is_pluperfect(group) and not outer.positive
-                else base.left_open(cue)
+                base.negated(cue) if is_pluperfect(group) and is_contrary else base.left_open(cue)
             )
         if not table.prior_markers.isdisjoint(markers):
             if group.modality in table.ability_modals and verb_group(head, self._grammar).is_past:

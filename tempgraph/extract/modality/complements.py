@@ -137,11 +137,14 @@ class Lexicon:
         head = word.head
         if head is None or head.lemma not in self._lemmas:
             return None
+        form = self._form(word, head, grammar)
+        if self.is_question(word):
+            # "Found out whether" is open, though "found out that" is not.
+            return self._effects.get((head.lemma, form), "intend") if form == "question" else None
         if word.relation in ("obl", "nmod", "advcl", "acl", "xcomp", "ccomp", "obj"):
             for marker in word.markers():
                 if effect := self._after(f"{head.lemma} {marker}", word):
                     return effect
-        form = self._form(word, head, grammar)
         is_later_clause = word.tag == "VERB" and word.index > head.index
         is_later_clause &= word.relation == "advcl" or bool(word.markers())
         for child in head.children if form or is_later_clause else ():
@@ -163,7 +166,7 @@ class Lexicon:
             return "intend" if verb_group(head, grammar).is_past else listed
         if form in ("noun", "subject"):
             return self._narrow.get((head.lemma, word.lemma), listed)
-        return listed or ("intend" if form == "question" else None)
+        return listed
 
     def _after(self, phrase: str, word: Word) -> Effect | None:
         """The effect of a predicate with its preposition or particle."""
@@ -198,7 +201,7 @@ class Lexicon:
                 return effect
         if verb_group(clause, grammar).is_finite:
             # A noun that is not known to vouch for its clause may be a guess or a theory.
-            unlisted: Effect = "believe" if noun.tag == "NOUN" else "achieve"
+            unlisted: Effect = "achieve" if noun.tag in ("PRON", "VERB") else "believe"
             return self._effects.get((noun.lemma, "finite"), unlisted)
         # Any other subject is the doer: "the minister is to resign".
         is_ahead = self.table.is_to_marker in clause.markers() and all(

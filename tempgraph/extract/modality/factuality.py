@@ -1,6 +1,7 @@
 """The stance on each word, passed down the tree from the root of its sentence."""
 
 from collections.abc import Container, Mapping, Sequence
+from itertools import takewhile
 
 from tempgraph.extract.grammar import Grammar, is_idiomatic, outer_subject, periphrasis, verb_group
 from tempgraph.extract.modality.adjuncts import Adjuncts, introducers
@@ -194,6 +195,11 @@ class Stances:
         if stance.holds and (cue := self.clauses.alternative(word)):
             stance = stance.at_most("PS", cue)
         if word.dependent("nsubj"):
+            # "Allegedly, he hit the guard and she took the keys."
+            opening = takewhile(lambda child: child.relation != "nsubj", head.children)
+            for child in opening if head.dependent("nsubj") else ():
+                if child.relation == "advmod" and child.form.lower() in self.lexicon.modifiers:
+                    stance = self.clauses.modified_by(child, word, stance)
             return stance
         if said := self._goes_on_from(word, head):
             return self._context(said)
