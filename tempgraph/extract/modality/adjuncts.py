@@ -88,7 +88,9 @@ class Adjuncts:
                 return ("achieve", child.form) if is_named else None
             for degree in (child, *child.dependents("advmod")):
                 if degree.lemma in self._table.excess_words and degree.index < word.index:
-                    return "prevent", degree.form
+                    # "Was only too glad to go."
+                    is_praise = head.lemma in self._table.willing_words
+                    return None if is_praise else ("prevent", degree.form)
         return None
 
     def _free_choice(self, noun: Word) -> Word | None:

@@ -59,6 +59,14 @@ class Clauses:
         is_plain = not (group.negator or group.is_perfect or is_conditioned)
         return is_plain and group.modality in self._table.future_in_past
 
+    def disclaims(self, verb: Word) -> bool:
+        """Whether a negated factive takes nothing for granted: "I don't know that it sank"."""
+        if verb.lemma in self._table.recalling and verb.dependent("xcomp"):
+            return True
+        doer, group = verb.dependent("nsubj"), verb_group(verb, self._grammar)
+        persons = {word.features.get("Person") for word in (doer or verb, *group.verbs[:1])}
+        return "1" in persons and group.tense == "PRESENT" and verb.lemma in self._table.knowing
+
     def alternative(self, conjunct: Word) -> str | None:
         """The "or" that joins a clause, so that neither it nor the first one is asserted."""
         if conjunct.relation != "conj" or verb_group(conjunct, self._grammar).negator:

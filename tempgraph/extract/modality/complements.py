@@ -90,6 +90,7 @@ class Predicates(Table):
     subjunctive_conditions: Words = Words()
     is_to_marker: str = ""
     consenting: Words = Words()
+    willing_words: Words = Words()
     entertaining: Words = Words()
     future_perfect_is_hearsay: bool = False
 

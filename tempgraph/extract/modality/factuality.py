@@ -64,8 +64,11 @@ class Stances:
         """The stance that the word's place in the sentence gives it, with its attributions."""
         if word not in self._contexts:
             stance = self._inherited(word)
-            if word in self._hedged:
-                stance = self._hedge(word, stance)
+            if hedge := self._hedged.get(word):
+                if outer := hedge.outer(word):
+                    # The "no" of "had no choice but to" negates nothing.
+                    stance = (self._context if hedge.effect == "achieve" else self.of)(outer)
+                stance = stance.under(hedge.effect, hedge.cue, hedge.holder)
             if noun := outer_subject(word):
                 stance = self._of_content(noun, word, stance)
             for child in word.children:
@@ -77,17 +80,6 @@ class Stances:
         effect = self.lexicon.content_effect(noun, clause, self.grammar)
         holder = self.voices.holder(noun) if effect in HELD_EFFECTS else None
         return stance.under(effect, noun.form, holder)
-
-    def _hedge(self, word: Word, stance: Stance) -> Stance:
-        """A phrase such as "came close to" takes the place of what the tree made of its words."""
-        effect, cue, holder = self._hedged[word]
-        head = word.head
-        is_under_phrase = head and any(w.form in cue.split() for w in (head, *word.children))
-        if head and is_under_phrase and word.relation != "conj":
-            if head.tag in ("ADV", "NOUN") and head.head and not head.dependent("cop"):
-                head = head.head
-            stance = self.of(head) if effect != "achieve" else self._context(head)
-        return stance.under(effect, cue, holder)
 
     def _inherited(self, word: Word) -> Stance:
         head, quoted = word.head, self.voices.quoted
@@ -146,12 +138,12 @@ class Stances:
 
     def _under(self, effect: Effect, head: Word) -> Stance:
         verb = head.head if head.tag == "NOUN" and head.relation in ("obj", "nsubj") else None
-        if verb and verb.lemma in self.lexicon.table.rejecting:
+        if verb and verb.lemma in self.lexicon.table.rejecting and not verb.dependent("xcomp"):
             # "Dismissed reports that he quit", "dropped its plan to merge".
             # In "the rumour that he quit is false", the author is the one who denies it.
             is_denial = effect in HELD_EFFECTS and verb.tag == "VERB"
             effect, head = "deny" if is_denial else "prevent", verb
-        if effect == "factive" and self._disclaims(head):
+        if effect == "factive" and not self.of(head).positive and self.clauses.disclaims(head):
             effect = "intend"
         if effect in ("report", "believe"):
             for child in head.dependents("advmod", "amod"):
@@ -160,18 +152,6 @@ class Stances:
                     return self.of(head).under("prevent", child.form)
         holder = self.voices.holder(head) if effect in HELD_EFFECTS else None
         return self.of(head).under(effect, head.form, holder)
-
-    def _disclaims(self, verb: Word) -> bool:
-        """ "I don't know that" and "he does not recall doing it" take nothing for granted."""
-        if self.of(verb).positive:
-            return False
-        if verb.lemma in self.lexicon.table.recalling and verb.dependent("xcomp"):
-            return True
-        doer, group = verb.dependent("nsubj"), verb_group(verb, self.grammar)
-        persons = {word.features.get("Person") for word in (doer or verb, *group.verbs[:1])}
-        return (
-            "1" in persons and group.tense == "PRESENT" and verb.lemma in self.lexicon.table.knowing
-        )
 
     def _introduces(self, head: Word) -> bool:
         """ "She said: the dam burst"."""

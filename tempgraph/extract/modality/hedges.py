@@ -10,13 +10,27 @@ from typing import NamedTuple
 from tempgraph.extract.modality.complements import Effect, Lexicon
 from tempgraph.tree import Sentence, Word
 
+_OF_VERBS = ("prevent", "achieve")
 _PAUSES = (",", ";", ":", "--", "(", ")")
 
 
 class Hedge(NamedTuple):
     effect: Effect
-    cue: str
+    words: list[Word]
     holder: str | None = None
+
+    @property
+    def cue(self) -> str:
+        return " ".join(word.form for word in self.words)
+
+    def outer(self, target: Word) -> Word | None:
+        """The predicate that the phrase belongs to, if the tree hangs the target under it."""
+        head = target.head
+        is_marked = self.effect in _OF_VERBS and self.words[-1].head is target
+        if head is None or not (head in self.words or is_marked):
+            return None
+        is_inner = head.tag in ("ADV", "NOUN") and not head.dependent("cop")
+        return (head.head or head) if is_inner else head
 
 
 def hedged_words(sentence: Sentence, lexicon: Lexicon) -> Iterator[tuple[Word, Hedge]]:
@@ -25,21 +39,22 @@ def hedged_words(sentence: Sentence, lexicon: Lexicon) -> Iterator[tuple[Word, H
     if rest and rest[0].form == ":" and speaker.lemma.lower() in lexicon.table.speakers:
         # "Police: driver fled."
         verbs = sorted((word for word in rest if word.tag == "VERB"), key=_depth)
-        yield from ((verb, Hedge("report", ":", speaker.form)) for verb in verbs[:1])
+        yield from ((verb, Hedge("report", rest[:1], speaker.form)) for verb in verbs[:1])
     for start, word in enumerate(sentence):
         for phrase, effect in lexicon.phrases.get(word.form.lower(), ()):
             own, rest = sentence[start : start + len(phrase)], sentence[start + len(phrase) :]
             if [part.form.lower() for part in own] == phrase:
-                hedge = Hedge(effect, " ".join(part.form for part in own))
                 opens = all(earlier.tag in ("PUNCT", "CCONJ") for earlier in sentence[:start])
-                yield from ((target, hedge) for target in _targets(own, rest, effect, opens))
+                yield from (
+                    (word, Hedge(effect, own)) for word in _targets(own, rest, effect, opens)
+                )
                 break
 
 
 def _targets(phrase: list[Word], rest: list[Word], effect: Effect, opens: bool) -> list[Word]:
     """The verb or the clause that follows, and failing that, the clause around an aside."""
     verbs = list(takewhile(lambda word: word.tag in ("VERB", "AUX"), rest))
-    if verbs or effect in ("prevent", "achieve"):
+    if verbs or effect in _OF_VERBS:
         # "All but two" and "far from home" qualify nothing.
         return verbs[-1:]
     following = rest[:1] + list(takewhile(lambda word: not _ends_clause(word), rest[1:]))
