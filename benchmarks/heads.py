@@ -1,6 +1,6 @@
 """The model's own outputs, with gold tokens or gold events and no rules."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -9,29 +9,20 @@ from tempgraph.document import Document
 from tempgraph.extract.model import load_model
 from tempgraph.extract.reading import Reading
 from tempgraph.extract.sentences import split_sentences
-from tempgraph.extract.tokens import plain_form
-from tempgraph.tree import Token, Word
+from tempgraph.tree import Word
 from training.corpora import Split
 from training.corpora.documents import timeml_documents
-from training.corpora.sentences import (
-    FACTUALITY_CORPORA,
-    TREEBANKS,
-    Marked,
-    factuality,
-    treebank,
-)
+from training.corpora.factuality import FACTUALITY_CORPORA, Scored, factuality, read_forms
+from training.corpora.sentences import TREEBANKS, treebank
 
-
-def _read(sentences: Sequence[Sequence[str]], language: str = "en") -> Reading:
-    return Reading(
-        load_model(), [[Token(plain_form(f), 0, 0) for f in forms] for forms in sentences], language
-    )
+# The other corpora score embedded clauses alone.
+_OF_ANY_EVENT = ("uds_ih2", "uw")
 
 
 def syntax_figures(split: Split) -> Figures:
     for name in TREEBANKS:
         gold = treebank(name, split)
-        reading = _read(
+        reading = read_forms(
             [[word.form for word in sentence] for sentence in gold], "en" if name == "ewt" else "pt"
         )
         pairs = list(
@@ -59,16 +50,18 @@ def with_gold_events(
         yield gold, reading, {e.id: reading.words_in(e.start, e.end)[0] for e in gold.events}
 
 
-def _scores(sentences: list[Marked], task: str) -> Iterator[tuple[object, np.ndarray]]:
-    for forms, labels in sentences:
-        reading = _read([forms])
-        (scores,) = reading.score_words("modality", [task], [reading.words[i] for i in labels])
+def _scores(examples: list[Scored], task: str) -> Iterator[tuple[float, float]]:
+    for sentences, labels in examples:
+        reading = read_forms(sentences)
+        words = [reading.words[i] for i in labels]
+        if task in _OF_ANY_EVENT:
+            scores = reading.score_words("modality", [task], words)[0][:, 0].tolist()
+        else:
+            scores = reading.commitment(task, words)
         yield from zip(labels.values(), scores, strict=True)
 
 
 def factuality_figures(split: Split) -> Figures:
     for name in FACTUALITY_CORPORA:
-        pairs = np.array(
-            [(label, scores[0]) for label, scores in _scores(factuality(name, split), name)]
-        )
+        pairs = np.array(list(_scores(factuality(name, split), name)))
         yield f"Factuality r x 100, {name}", 100 * float(np.corrcoef(pairs.T)[0, 1])

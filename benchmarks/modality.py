@@ -14,8 +14,9 @@ from tempgraph.extract.modality.factuality import Stances
 from tempgraph.extract.modality.subordination import subordination_links
 from tempgraph.tree import Word
 from training.corpora import Split
+from training.corpora.factuality import factuality
 from training.corpora.portuguese_modals import modal_uses
-from training.corpora.sentences import factuality, modal_senses
+from training.corpora.sentences import modal_senses
 
 _CERTAIN = 2.5
 _COARSE_SENSES = {
@@ -77,10 +78,10 @@ def _analysed(forms: list[str]) -> tuple[Document, list[int]]:
 
 def scored_events(corpus: str, split: Split) -> Iterator[tuple[float, Event | None, str]]:
     """Each target's gold score, our event at its word if there is one, and the text."""
-    for forms, labels in factuality(corpus, split):
-        document, starts = _analysed(forms)
+    for example in factuality(corpus, split):
+        document, starts = _analysed(example.forms)
         events = {event.start: event for event in reversed(document.events)}
-        for position, score in labels.items():
+        for position, score in example.scores.items():
             yield score, events.get(starts[position]), document.text
 
 

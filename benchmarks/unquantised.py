@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from unittest.mock import patch
 
+import numpy as np
 import torch
 
 from tempgraph.extract.distances import Indices
@@ -18,11 +19,18 @@ def use_weights(path: Path) -> None:
     network = restore_network(SHIPPED_MODEL, load_model().labels).eval()
     network.load_state_dict(network.state_dict() | torch.load(path))
 
+    quantised = Model.score_words
+
     def encode(_: Model, window: Window) -> Scores:
         pieces, first, last = map(torch.tensor, (window.pieces, window.first, window.last))
         return network.word_vectors(pieces, [len(pieces)], first, last).numpy()
 
-    def score(_: Model, head: str, tasks: Sequence[str], *inputs: Scores | Indices) -> list[Scores]:
+    def score(
+        model: Model, head: str, tasks: Sequence[str], *inputs: Scores | Indices
+    ) -> list[Scores]:
+        if head == "commitment":
+            # This head is fitted after the export, so the run has no float weights for it.
+            return quantised(model, head, tasks, np.asarray(inputs[0], np.float32))
         tensors = map(torch.tensor, inputs)
         if head == "arcs":
             return [network.arcs(*tensors).numpy()]

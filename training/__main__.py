@@ -3,7 +3,7 @@
 import argparse
 import logging
 import pickle
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 import torch
@@ -11,16 +11,31 @@ from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
 from tempgraph.extract.model import Model
+from tempgraph.extract.tokens import plain_form
 from tempgraph.extract.windows import Vocabulary
 from training.batches import Batcher, plan_round
 from training.calibration import calibrate
+from training.commitment import fit_commitment
+from training.corpora.factuality import FACTUALITY_CORPORA, factuality
+from training.corpora.sentences import treebank
 from training.export import export
 from training.fit import dev_scores, fit, learned_weights
+from training.judge import judge
 from training.network import STUDENT, Network
-from training.passages import Passage, corpus_passages
+from training.passages import Passage, Taught, corpus_passages, scored_passages
 from training.pruning import prune
+from training.reframing import reframed
 from training.restore import restore_network
-from training.stages import DISTILLING, GOLD, STUDENT_WINDOWS, TAUGHT_CORPORA, TEACHING, Stage
+from training.stages import (
+    DISTILLING,
+    GOLD,
+    JUDGED_CORPORA,
+    JUDGING,
+    STUDENT_WINDOWS,
+    TAUGHT_CORPORA,
+    TEACHING,
+    Stage,
+)
 from training.tasks import label_sets
 from training.teacher import new_teacher, teach, without_syntax
 from training.vocabulary import prune_vocabulary
@@ -30,6 +45,7 @@ log = logging.getLogger("training")
 _PRUNING_BATCHES = 180
 
 Corpora = Mapping[str, Sequence[Passage]]
+Lessons = list[dict[str, Taught]]
 
 
 class Run:
@@ -47,7 +63,7 @@ class Run:
             self.folder / f"{stage.name}.{kind}" for kind in ("pt", "checkpoint")
         )
         if not weights.exists():
-            dev = {name: part for name, part in self.dev.items() if stage.shares.get(name, 1)}
+            dev = {n: p for n, p in self.dev.items() if n in corpora and stage.shares.get(n, 1)}
             for number in fit(network, batcher, corpora, stage, checkpoint):
                 scores = dev_scores(network, batcher, dev, self.labels)
                 log.info("%s, round %d, dev: %s", stage.name, number, scores)
@@ -57,16 +73,42 @@ class Run:
 
     def add_lessons(self) -> None:
         """Give the teacher's labels to the corpora that it reads."""
-        path = self.folder / "lessons.pickle"
-        passages = [passage for name in TAUGHT_CORPORA for passage in self.train[name]]
+        sentences = reframed(treebank("ewt", "train"), factuality("commitmentbank", "train"))
+        self.train["reframed"] = [Passage([list(map(plain_form, forms))]) for forms in sentences]
+        self.train["spoken"] = [Passage(p.sentences) for p in self.train["modal_senses"]]
+        taught = [passage for name in TAUGHT_CORPORA for passage in self.train[name]]
+        judged = [p for name, step in JUDGED_CORPORA.items() for p in self.train[name][::step]]
+        self._add("lessons", taught, self._teach)
+        self._add("judgements", judged, self._judge)
+
+    def _add(
+        self, name: str, passages: list[Passage], make: Callable[[list[Passage]], Lessons]
+    ) -> None:
+        path = self.folder / f"{name}.pickle"
         if not path.exists():
-            teacher, batcher = new_teacher(self.labels)
-            corpora = self.train | {"ewt": list(map(without_syntax, self.train["ewt"]))}
-            self.stage(TEACHING, teacher, batcher, corpora)
-            log.info("the teacher reads %d passages", len(passages))
-            path.write_bytes(pickle.dumps([teach(teacher, batcher, p) for p in passages]))
+            path.write_bytes(pickle.dumps(make(passages)))
         for passage, taught in zip(passages, pickle.loads(path.read_bytes()), strict=True):
-            passage.taught = taught
+            passage.taught |= taught
+
+    def _teacher(self) -> tuple[Network, Batcher]:
+        teacher, batcher = new_teacher(self.labels)
+        corpora = self.train | {"ewt": list(map(without_syntax, self.train["ewt"]))}
+        self.stage(TEACHING, teacher, batcher, corpora)
+        return teacher, batcher
+
+    def _teach(self, passages: list[Passage]) -> Lessons:
+        teacher, batcher = self._teacher()
+        log.info("the teacher reads %d passages", len(passages))
+        return [teach(teacher, batcher, passage) for passage in passages]
+
+    def _judge(self, passages: list[Passage]) -> Lessons:
+        teacher, batcher = self._teacher()
+        corpora = {name: scored_passages(name, "train") for name in FACTUALITY_CORPORA}
+        # So few are read twice.
+        corpora["commitmentbank"] *= 2
+        self.stage(JUDGING, teacher, batcher, corpora)
+        log.info("the teacher scores %d passages", len(passages))
+        return judge(teacher, batcher, passages)
 
 
 def _from_base(layers: int, run: Run) -> tuple[Network, Tokenizer]:
@@ -106,6 +148,7 @@ def main() -> None:
     prune(network, list(map(batcher.batch, sample)))
     run.stage(DISTILLING, network, batcher, run.train)
     export(network, tokenizer, run.labels, options.run / "model")
+    fit_commitment(options.run / "model")
     calibrate(options.run / "model")
     log.info("the model is in %s", options.run / "model")
 

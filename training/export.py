@@ -14,8 +14,7 @@ from tokenizers import Tokenizer
 from torch import nn
 
 from training.encoder_graph import OPSET, encoder_graph
-from training.network import STUDENT, Network
-from training.tasks import PAIR_HEADS, WORD_HEADS
+from training.network import STUDENT, Network, PairHead, WordHead, commitment_head
 
 
 def export(
@@ -26,7 +25,8 @@ def export(
     weights = {name: value.numpy() for name, value in network.encoder.state_dict().items()}
     graph = encoder_graph(weights, len(network.encoder.layers), STUDENT.head_size)
     onnx.save(graph, folder / "encoder.onnx")
-    for name, head in {"arcs": network.arcs, **network.readers}.items():
+    heads = {"arcs": network.arcs, "commitment": commitment_head().eval(), **network.readers}
+    for name, head in heads.items():
         export_head(name, head, folder)
     tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
     describe(folder, {"labels": labels})
@@ -40,9 +40,11 @@ def describe(folder: Path, description: Mapping[str, Any]) -> None:
 
 
 def export_head(name: str, head: nn.Module, folder: Path) -> None:
-    path, tasks = folder / f"{name}.onnx", list((WORD_HEADS | PAIR_HEADS).get(name, [name]))
-    inputs = {"vectors": torch.zeros(5, STUDENT.width)}
-    if name in PAIR_HEADS:
+    path = folder / f"{name}.onnx"
+    tasks = list(head.outputs) if isinstance(head, WordHead | PairHead) else [name]
+    width = head.hidden.in_features if isinstance(head, WordHead) else STUDENT.width
+    inputs = {"vectors": torch.zeros(5, width)}
+    if isinstance(head, PairHead):
         inputs |= {key: torch.arange(3) for key in ("left", "right", "distances")}
     with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
         torch.onnx.export(

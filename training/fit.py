@@ -64,7 +64,7 @@ def outputs(network: Network, batch: Batch) -> Iterator[Output]:
 def _loss(output: Output) -> Tensor:
     scores = output.scores.float()
     if output.task in SCORED:
-        loss = functional.smooth_l1_loss(scores[:, 0], output.gold.float().ravel(), reduction="sum")
+        loss = functional.mse_loss(scores[:, 0], output.gold.float().ravel(), reduction="sum")
     else:
         loss = functional.cross_entropy(scores, output.gold, reduction="sum")
     return loss * output.weight * _LOSS_SCALE

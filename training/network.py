@@ -14,7 +14,7 @@ from torch.nn import functional
 from tempgraph.extract.distances import DISTANCES, Indices, pair_distances
 from tempgraph.extract.windows import MAX_PIECES
 from training.encoder_graph import NORM_EPSILON
-from training.tasks import PAIR_HEADS, WORD_HEADS
+from training.tasks import PAIR_HEADS, SCORED, WORD_HEADS
 
 _ATTENTION_HEADS = 12
 _HIDDEN = {"tags": 192, "mentions": 256, "modality": 192, "relations": 128}
@@ -223,6 +223,10 @@ def new_head(name: str, width: int, labels: Mapping[str, Sequence[str]]) -> Word
     kind = WordHead if name in WORD_HEADS else PairHead
     sizes = {task: len(labels[task]) for task in (WORD_HEADS | PAIR_HEADS)[name]}
     return kind(width, _HIDDEN.get(name, _PAIR_HIDDEN), sizes)
+
+
+def commitment_head() -> WordHead:
+    return WordHead(2 * STUDENT.width, _PAIR_HIDDEN, dict.fromkeys(SCORED, 1))
 
 
 def score(

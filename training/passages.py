@@ -17,8 +17,9 @@ from tempgraph.extract.tokens import plain_form
 from tempgraph.tree import Sentence
 from training.corpora import Split, orderings
 from training.corpora.documents import timeml_documents, wikiwars_documents
+from training.corpora.factuality import Scored, factuality
 from training.corpora.portuguese_modals import portuguese_senses
-from training.corpora.sentences import Marked, factuality, letters, modal_senses, moverb, treebank
+from training.corpora.sentences import Marked, letters, modal_senses, moverb, treebank
 
 NOTHING = "O"
 _FEATURES = (
@@ -60,7 +61,7 @@ def corpus_passages(split: Split) -> dict[str, list[Passage]]:
         "portuguese_senses": _marked_passages(portuguese_senses(split), "sense") * 2,
     }
     for name in ("uw", "commitmentbank", "megaveridicality", "ross_pavlick"):
-        corpora[name] = _marked_passages(factuality(name, split), name)
+        corpora[name] = scored_passages(name, split)
     causes = {document.id: document for document in timeml_documents("causal-timebank", split)}
     originals = {document.id: document for document in timeml_documents("timebank", split)}
     for name in ("timebank", "aquaint", "timebankpt", "silver"):
@@ -73,18 +74,25 @@ def corpus_passages(split: Split) -> dict[str, list[Passage]]:
     return corpora
 
 
+def scored_passages(corpus: str, split: Split) -> list[Passage]:
+    return [
+        Passage([list(map(plain_form, forms)) for forms in sentences], {corpus: scores})
+        for sentences, scores in factuality(corpus, split)
+    ]
+
+
 def _marked_passages(sentences: list[Marked], task: str) -> list[Passage]:
     return [Passage([list(map(plain_form, forms))], {task: marks}) for forms, marks in sentences]
 
 
-def _treebank_passages(sentences: list[Sentence], scored: list[Marked]) -> list[Passage]:
+def _treebank_passages(sentences: list[Sentence], scored: list[Scored]) -> list[Passage]:
     scores = {letters("".join(marked.forms)): marked for marked in scored}
     return [
         _treebank_passage(sentences[i : i + 100], scores) for i in range(0, len(sentences), 100)
     ]
 
 
-def _treebank_passage(sentences: list[Sentence], scores: dict[str, Marked]) -> Passage:
+def _treebank_passage(sentences: list[Sentence], scores: dict[str, Scored]) -> Passage:
     tasks = ("tag", "features", "lemma", "head", "uds_ih2")
     passage = Passage([], {task: {} for task in tasks}, {"relation": {}})
     base = sentences[0][0].index
@@ -103,7 +111,7 @@ def _treebank_passage(sentences: list[Sentence], scores: dict[str, Marked]) -> P
         if marked := scores.get(letters("".join(forms))):
             # The scores were given on an older tokenisation, so words are matched by their letters.
             ends = list(accumulate(len(letters(form)) for form in forms))
-            for target, score in marked.labels.items():
+            for target, score in marked.scores.items():
                 found = bisect_right(ends, len(letters("".join(marked.forms[:target]))))
                 if found < len(forms):
                     passage.words["uds_ih2"][sentence[found].index - base] = score

@@ -28,9 +28,16 @@ GOLD = Stage("gold", 12, (2e-4, 1e-3), {
 TEACHING = Stage("teacher", 4, (6e-5, 6e-4), {
     "ewt": 0.14, "uw": 0.3, "commitmentbank": 0.7, "ross_pavlick": 0.3, "megaveridicality": 0.3,
     "modal_senses": 0.12, "moverb": 0.05, "silver": 0, "wikiwars": 0, "bosque": 0, "timebankpt": 0,
-    "portuguese_senses": 0,
+    "portuguese_senses": 0, "reframed": 0, "spoken": 0,
 })  # fmt: skip
-DISTILLING = Stage("distilled", 3, (1.3e-4, 6e-4), {
-    **GOLD.shares, "silver": 0.7, "ewt": 0.8, "bosque": 0.7, "modal_senses": 0.2, "moverb": 0.1,
+JUDGING = Stage("judge", 1, (3e-5, 3e-4), {"uw": 0.6, "megaveridicality": 0.4})
+"""The teacher's last stage, on the factuality corpora alone."""
+DISTILLING = Stage("distilled", 3, (1.1e-4, 5e-4), {
+    "silver": 0.6, "ewt": 0.8, "bosque": 0.7, "wikiwars": 0.2, "modal_senses": 0.2, "moverb": 0.1,
+    "megaveridicality": 0.4, "reframed": 0.7, "spoken": 0.7,
 })  # fmt: skip
 TAUGHT_CORPORA = ("silver", "ewt")
+JUDGED_CORPORA = {
+    "reframed": 1, "spoken": 1, "uw": 1, "commitmentbank": 1, "ross_pavlick": 1, "silver": 2,
+}  # fmt: skip
+"""The teacher scores the factuality of every passage of these, or of every second one."""

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from training.corpora.sentences import FACTUALITY_CORPORA
+from training.corpora.factuality import FACTUALITY_CORPORA
 from training.passages import NOTHING, Passage
 
 # Corpora that follow different conventions get an output each.
@@ -17,7 +17,7 @@ WORD_HEADS = {
         "time": 2.0,
         "silver_time": 0.7,
     },
-    "modality": {"sense": 3.0, "fine_sense": 2.0} | dict.fromkeys(FACTUALITY_CORPORA, 1.5),
+    "modality": {"sense": 3.0, "fine_sense": 2.0} | dict.fromkeys(FACTUALITY_CORPORA, 0.6),
 }
 PAIR_HEADS = {
     "relations": {"relation": 1.0},

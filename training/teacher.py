@@ -18,7 +18,6 @@ from training.fit import batch_vectors, mixed_precision
 from training.network import TEACHER, Network, score
 from training.passages import Passage, Taught
 from training.stages import TEACHER_WINDOWS
-from training.tasks import SCORED
 
 _LAYERS = 12
 _EVENT_CHANCE = 0.3
@@ -60,7 +59,7 @@ def _lessons(network: Network, batcher: Batcher, excerpt: Excerpt) -> Iterator[t
     def ask(head: str, task: str, rows: Sequence[Sequence[int]]) -> Taught:
         words = np.array(rows)
         scores = score(network.readers[head], task, vectors, words, np.array(sentence_of)).float()
-        return Taught(words, (scores if task in SCORED else scores.softmax(1)).half().numpy())
+        return Taught(words, scores.softmax(1).half().numpy())
 
     everything = [[word] for word in range(excerpt.size)]
     mentions = {
@@ -82,8 +81,8 @@ def _lessons(network: Network, batcher: Batcher, excerpt: Excerpt) -> Iterator[t
     ]
     questions: list[tuple[str, str, Sequence[Sequence[int]]]] = [
         ("modality", "sense", [[i] for i, form in enumerate(forms) if form.lower() in _MODALS]),
-        ("modality", "uw uds_ih2 commitmentbank", [[word] for word in events]),
-        ("subordination", "slink alink clink", directed),
+        # The student is also the better at SLINKs and ALINKs.
+        ("subordination", "clink", directed),
         ("order", "start", [(a, b) for a, b in near if a != b and {a, b}.isdisjoint(times)]),
         ("order", "dense timeml", near),
     ]

@@ -22,7 +22,17 @@ Scores = NDArray[np.float32]
 SHIPPED_MODEL = Path(__file__).parent.parent / "model"
 _LARGEST_SCORE = 80
 _CPU = "CPUExecutionProvider"
-_GRAPHS = ("encoder", "tags", "arcs", "relations", "mentions", "modality", "subordination", "order")
+_GRAPHS = (
+    "encoder",
+    "tags",
+    "arcs",
+    "relations",
+    "mentions",
+    "modality",
+    "commitment",
+    "subordination",
+    "order",
+)
 
 
 class Model:

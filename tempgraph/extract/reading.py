@@ -80,6 +80,20 @@ class Reading:
         vectors = self._vectors[[word.index for word in words]].astype(np.float32)
         return self.model.score_words(head, tasks, vectors)
 
+    def with_governors(self, words: Sequence[Word]) -> Scores:
+        """Each word's vector, and beside it that of the predicate above its clause, if any."""
+        vectors = np.zeros((len(words), 2, self._vectors.shape[1]), np.float32)
+        for row, word in zip(vectors, words, strict=True):
+            row[0] = self._vectors[word.index]
+            if above := (word.head if word.relation == "cop" and word.head else word).head:
+                row[1] = self._vectors[above.index]
+        return vectors.reshape(len(words), -1)
+
+    def commitment(self, task: str, words: Sequence[Word]) -> list[float]:
+        """How far the writer stands by each embedded clause, from -3 to 3."""
+        (scores,) = self.model.score_words("commitment", [task], self.with_governors(words))
+        return [float(score) for score in scores[:, 0]]
+
     def pair_chances(
         self, head: str, tasks: Sequence[str], pairs: Sequence[tuple[Word, Word]]
     ) -> list[Scores]:

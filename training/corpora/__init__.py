@@ -1,9 +1,10 @@
 """Readers for the public corpora under the folder that `TEMPGRAPH_CORPORA` names."""
 
+import json
 import os
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 Split = Literal["train", "dev", "test"]
 
@@ -25,3 +26,8 @@ def rows(path: str) -> list[list[str]]:
 def document_splits() -> dict[str, str]:
     """The split of each TimeBank and AQUAINT document, which holds across corpora and languages."""
     return {row[0]: row[1] for row in rows("splits.tsv")[1:]}
+
+
+def json_lines(path: str) -> list[Any]:
+    with (corpora_folder() / path).open(encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines]

@@ -1,6 +1,5 @@
-"""The corpora of single sentences: treebanks, factuality and modal senses."""
+"""The corpora of single sentences: treebanks and modal senses."""
 
-import json
 import re
 from collections.abc import Iterator
 from functools import cache
@@ -10,15 +9,13 @@ from typing import Any, NamedTuple
 from tempgraph.extract.tokens import tokenize
 from tempgraph.formats.conllu import read_conllu
 from tempgraph.tree import Sentence
-from training.corpora import Split, corpora_folder, rows
-from training.corpora.documents import timeml_documents
+from training.corpora import Split, corpora_folder, json_lines, rows
 
 TREEBANKS = {
     "ewt": "UD_English-EWT/en_ewt",
     "bosque": "UD_Portuguese-Bosque/pt_bosque",
     "porttinari": "UD_Portuguese-Porttinari/pt_porttinari",
 }
-FACTUALITY_CORPORA = ("uds_ih2", "uw", "commitmentbank", "megaveridicality", "ross_pavlick")
 _SENSES = {"ep": "epistemic", "de": "deontic", "dy": "dynamic"}
 _MODALS = ("can", "could", "may", "must", "should")
 _CLIPPED = {"can": "ca", "will": "wo", "shall": "sha"}
@@ -43,29 +40,6 @@ def treebank(name: str, split: Split) -> list[Sentence]:
 def letters(text: str) -> str:
     """A key under which differently tokenised copies of a sentence are equal."""
     return re.sub(r"[\W_]", "", re.sub(r"-[LR][RCS]B-", "", text)).lower()
-
-
-def _json_lines(path: str) -> list[Any]:
-    with (corpora_folder() / path).open(encoding="utf-8") as lines:
-        return [json.loads(line) for line in lines]
-
-
-def factuality(name: str, split: Split) -> list[Marked]:
-    """Scores from -3 to 3, each on the first word of its target."""
-    records = _json_lines(f"factuality/{name}/{split}.jsonl")
-    if name == "uw" and split != "test":
-        unseen: list[Split] = ["test", "dev"] if split == "train" else ["test"]
-        held_out = "|".join(
-            letters(document.text)
-            for corpus in ("timebank", "aquaint")
-            for part in unseen
-            for document in timeml_documents(corpus, part)
-        )
-        records = [record for record in records if letters(record["text"]) not in held_out]
-    return [
-        Marked(record["text"].split(), {t["span1"][0]: t["label"] for t in record["targets"]})
-        for record in records
-    ]
 
 
 def modal_senses(split: Split) -> list[Marked]:
@@ -98,7 +72,7 @@ def moverb(scheme: str) -> list[Marked]:
         _marked_modals(
             [
                 (record["utt"], record["mv"], record["res"][scheme][0])
-                for record in _json_lines("modal-senses/moverb/moVerb_all.jsonl")
+                for record in json_lines("modal-senses/moverb/moVerb_all.jsonl")
                 if len(record["res"][scheme]) == 1 and record["res"][scheme][0] != "unknown"
             ]
         )

@@ -25,7 +25,6 @@ _PRESUPPOSING = ("factive", "TERMINATES", "CONTINUES", "REINITIATES")
 class _Scores(NamedTuple):
     uw: float
     uds_ih2: float
-    commitmentbank: float
 
 
 def settle_statuses(
@@ -51,18 +50,20 @@ def settle_statuses(
     for word, event in events:
         stance = stances.of(word)
         is_ahead = word in ahead and not stance.generic
-        if stance.holds and (is_ahead or _is_doubted(word, event, scores[word], stances)):
+        if stance.holds and (is_ahead or _is_doubted(word, event, scores[word], stances, reading)):
             stance = stance.left_open()
         stance.record(event)
 
 
-def _is_doubted(word: Word, event: Event, scores: _Scores, stances: Stances) -> bool:
+def _is_doubted(
+    word: Word, event: Event, scores: _Scores, stances: Stances, reading: Reading
+) -> bool:
     stance = stances.of(word)
     if stance.generic:
         return scores.uds_ih2 < _LEAST_FOR_HABIT
     if word.relation == "ccomp" and word.head and not stances.of(word.head).holds:
         # "I don't know that it sank" takes nothing for granted, and "she didn't know" does.
-        return scores.commitmentbank < _LEAST_COMMITMENT
+        return reading.commitment("commitmentbank", [word])[0] < _LEAST_COMMITMENT
     least = _LEAST_FOR_NOUN if event.pos == "NOUN" else _LEAST[0]
     if scores.uw >= least and scores.uds_ih2 >= _LEAST[1]:
         return False

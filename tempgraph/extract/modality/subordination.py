@@ -20,15 +20,15 @@ SLINK_EFFECTS: dict[str, Effect] = {
     "COUNTER_FACTIVE": "prevent", "NEGATIVE": "prevent",
 }  # fmt: skip
 # A pair is linked when the head's probability for a type, with the rules' vote, reaches this.
-_THRESHOLD = 0.7
+_THRESHOLD = 0.5
 # Two words that the tree does not join need more.
 _DISTANT_THRESHOLD = 0.9
 # The rules' vote. A listed predicate always links its clause, and for the rare types it settles the
 # type too. TimeBank links purposes and event nouns only now and then, so for them the head must see
 # something.
 _FIRM_VOTE = 1.0
-_CLAUSE_VOTE = 0.72
-_WEAK_VOTE = 0.65
+_CLAUSE_VOTE = 0.52
+_WEAK_VOTE = 0.45
 _COMMON = ("MODAL", "EVIDENTIAL")
 _CLAUSES = ("ccomp", "xcomp", "csubj", "advcl", "acl")
 # Subordination does not skip more events than this.
