@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cache
+from math import inf
 
 from tempgraph.extract.participants import phrase_span
 from tempgraph.languages import Table, Words, load
@@ -33,6 +34,7 @@ class ReferentTable(Table):
     speaker_pronouns: Words
     name_extras: Words
     honorifics: Words
+    day_words: Words
     impersonal_verbs: Words
     named_places: Words
     bare_people: Words
@@ -81,8 +83,13 @@ class Entity:
     salience: float = 0.0
     sentence: int = 0
 
+    @property
+    def fullness(self) -> tuple[int, int]:
+        """ "Acme Inc." has the same name as "Acme", and is the fuller form of it."""
+        return len(self.name), self.name_span[1] - self.name_span[0]
+
     def absorb(self, other: "Entity") -> None:
-        if len(other.name) > len(self.name):
+        if other.name and other.fullness > self.fullness:
             self.head, self.name, self.name_span = other.head, other.name, other.name_span
             self.is_listlike = other.is_listlike
         known = {noun.lemma.lower() for noun in self.nouns}
@@ -171,7 +178,9 @@ def _add_noun(entity: Entity, noun: Word, vocabulary: Vocabulary) -> None:
 
 def _add_name(entity: Entity, head: Word, vocabulary: Vocabulary) -> None:
     table = vocabulary.table
-    words = _name_words(head)
+    words = _unbroken(_name_words(head), head)
+    if words[0] is not head and words[0].form.lower() in table.day_words:
+        words = words[1:]
     titles = [
         c
         for c in head.children
@@ -200,6 +209,20 @@ def _is_title(word: Word, head: Word, vocabulary: Vocabulary) -> bool:
     form, table = word.form.lower(), vocabulary.table
     is_personal = head.dependent("flat") is not None
     return form in table.honorifics or (is_personal and form in table.kinds[PERSON].members)
+
+
+def _unbroken(words: list[Word], head: Word) -> list[Word]:
+    """No common noun stands inside a name: "Acme" is no part of "Acme boss Ann Lee"."""
+    inner = [c for word in words for c in word.dependents(*_NAME_PARTS, "nmod") if c not in words]
+    breaks = [c.index for c in inner if c.tag == "NOUN" and c.form.islower() and not c.markers()]
+    start = max((index for index in breaks if index < head.index), default=-1)
+    stop = min((index for index in breaks if index > head.index), default=inf)
+    places = {word.index for word in words}
+    # Nor is the age of "Ann Lee, 48".
+    ages = [
+        w for w in words if w.tag == "NUM" and w.index > head.index and w.index - 1 not in places
+    ]
+    return [word for word in words if start < word.index < stop and word not in ages]
 
 
 def _name_words(head: Word) -> list[Word]:

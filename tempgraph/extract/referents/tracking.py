@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from tempgraph.document import Participant, Role
 from tempgraph.extract.grammar import is_passive, load_grammar
+from tempgraph.extract.lemmas import OPEN_CLASSES
 from tempgraph.extract.participants import phrase_span, subject
 from tempgraph.extract.referents.entities import (
     ORGANISATIONS,
@@ -27,7 +28,7 @@ from tempgraph.tree import Sentence, Word
 
 _WEIGHTS = {"nsubj": 0.8, "obj": 0.45, "iobj": 0.45, "obl": 0.25}
 _MAIN_SUBJECT, _OTHER = 1.0, 0.2
-_LEAD = 1.35
+_LEAD = 1.6
 """How many times as salient as its rival an antecedent must be."""
 _CORE = ("nsubj", "obj")
 _ECHO = 2.5
@@ -35,7 +36,7 @@ _ECHO = 2.5
 _REMEMBERED = 3
 """Sentences for which an entity stays in reach of a pronoun."""
 _NAMESAKES = 8
-_SHORTEST_HEADLINE, _MINOR_WORD = 5, 4
+_SHORTEST_HEADLINE = 5
 _DROPPED = Pronoun(forms=Words())
 
 
@@ -52,6 +53,8 @@ class Tracker:
         # Entities by each word of their name, by acronym, by noun and by kind.
         self._named: dict[str, list[Entity]] = defaultdict(list)
         self._called: dict[str, list[Entity]] = defaultdict(list)
+        # Names that have been called "it", or have had staff: "an Acme spokesman".
+        self._things: set[tuple[str, ...]] = set()
         self._protagonist: Entity | None = None
         self._sentence = 0
 
@@ -104,6 +107,10 @@ class Tracker:
             old = self._said_to_be(word) if word.dependent("cop") else self._described(new, word)
         if old:
             old.absorb(new)
+            if not new.name and new.kind in ORGANISATIONS:
+                self._things.add(old.name)
+        for noun in new.nouns if new.kind == PERSON else ():
+            self._things.update((part.form.lower(),) for part in noun.dependents("compound"))
         entity = old or new
         if entity.name and (entity.kind == PERSON or (entity.is_listlike and not entity.kind)):
             self._protagonist = self._protagonist or entity
@@ -229,6 +236,8 @@ class Tracker:
         )
         if entity and pronoun.kind == PERSON:
             entity.kind, entity.gender = PERSON, entity.gender or pronoun.gender
+        elif entity and pronoun.kind == "thing":
+            self._things.add(entity.name)
         return entity
 
     def _fit(self, pronoun: Pronoun, entity: Entity) -> float:
@@ -245,7 +254,7 @@ class Tracker:
         if pronoun.kind == PERSON and entity.gender:
             return 2 * is_person
         if pronoun.kind == PERSON:
-            is_bare = may_be and entity.head.relation in _CORE
+            is_bare = may_be and entity.head.relation in _CORE and entity.name not in self._things
             return 1 if is_person or (may_be and entity.is_listlike) else 0.5 * is_bare
         if pronoun.kind == "thing":
             return 0 if is_person else 0.3 if may_be and entity.is_listlike else 1
@@ -319,7 +328,7 @@ def _is_headline_in_capitals(sentence: Sentence) -> bool:
     """In "Tom Hale Named as Coach", the capitals do not show where the name ends."""
     if sentence[-1].tag == "PUNCT" or len(sentence) < _SHORTEST_HEADLINE:
         return False
-    return not any(word.form.islower() and len(word.form) > _MINOR_WORD for word in sentence)
+    return not any(word.form.islower() and word.tag in OPEN_CLASSES for word in sentence)
 
 
 def _weight(word: Word) -> float:
