@@ -2,17 +2,17 @@ import re
 from pathlib import Path
 
 import pytest
+from cases import cases
 
 import tempgraph
 from tempgraph.reason.decorator import load_rules
 
 LINES = Path(__file__).with_name("decorator_cases.txt").read_text(encoding="utf-8").splitlines()
-CASES = [line.split(" | ") for line in LINES[1:]]
 
 
-@pytest.mark.parametrize(("rule", "expected", "text"), CASES)
-def test_a_rule_links_its_example(rule, expected, text):
-
+@pytest.mark.parametrize("case", cases("\n".join(LINES[1:])))
+def test_a_rule_links_its_example(case):
+    rule, expected, text = case.split(" | ")
     drawn = tempgraph.decorated_tree(text)
     indices = dict(re.findall(r'"(.+)" \[(\w+)\]', drawn)) | {"t0": "t0"}
     source, relation, target = expected.split()
@@ -22,7 +22,7 @@ def test_a_rule_links_its_example(rule, expected, text):
 def test_every_rule_has_an_example():
     rules = load_rules()
     names = {rule.name for table in (rules.pairs, rules.dates, rules.causes) for rule in table}
-    assert names == {rule for rule, _, _ in CASES}
+    assert names == {line.split(" | ")[0] for line in LINES[1:] if line[0] != "?"}
 
 
 def test_words_take_the_index_of_their_head(run):

@@ -55,6 +55,8 @@ def test_no_character_is_lost(text, language):
         ("They sold it to Acme Inc. The price was low.", 2),
         ('He said, "I left. It was late." Nobody asked why.', 3),
         ('"Why?" he asked.', 1),
+        ("He died in May. Workers mourned him.", 2),
+        ("They met Brig. Gen. Lee at the gate.", 1),
         ("Mill closes\nThe old mill by the river closed on Monday after ninety years.", 2),
         ("LEEDS, 3 May (Wire) - The mill closed.", 2),
         ("They took:\n- a van\n- two ladders", 3),

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import sentencex
 
+from tempgraph.extract.lemmas import listed_lemma
 from tempgraph.extract.tokens import TokenRules, token_rules, tokenize
 from tempgraph.tree import Token
 
@@ -28,6 +29,7 @@ _LINE_OPENING = re.compile(r"\s*([-*•#>]+\s|[\"“«(]?\w+)")
 # A line this full, counting the next word, was ended by wrapping.
 _FULL_LINE = 0.8
 _NARROWEST_WRAP = 25
+_LONGEST_TITLE = 5
 
 
 def split_sentences(text: str, language: str) -> list[list[Token]]:
@@ -46,7 +48,7 @@ def split_sentences(text: str, language: str) -> list[list[Token]]:
             cut = _after_closers(tokens, bisect_left(starts, stop))
             if 0 < cut < len(tokens) and _ends_sentence(tokens[cut - 1], tokens[cut], rules):
                 cuts.add(cut)
-    cuts.update(_missed_by_splitter(tokens, rules))
+    cuts.update(_missed_by_splitter(tokens, language))
     edges = sorted(cuts | {0})
     return [part for left, right in pairwise(edges) for part in _within_limit(tokens[left:right])]
 
@@ -109,14 +111,27 @@ def _opens_after_abbreviation(last: Token, following: Token, rules: TokenRules) 
     )
 
 
-def _missed_by_splitter(tokens: list[Token], rules: TokenRules) -> Iterator[int]:
+def _missed_by_splitter(tokens: list[Token], language: str) -> Iterator[int]:
     """The splitter has abbreviations of its own, some of them ordinary words."""
+    rules = token_rules(language)
     for index in range(1, len(tokens)):
         last, following = tokens[index - 1], tokens[index]
         if last.form[-1] != "." or last.end == following.start:
             continue
-        if _opens_after_abbreviation(last, following, rules):
+        is_full_stop = last.form == "." and index > 1 and _is_whole(tokens[index - 2], language)
+        if _opens_after_abbreviation(last, following, rules) or (
+            is_full_stop and following.form.istitle()
+        ):
             yield index
+
+
+def _is_whole(token: Token, language: str) -> bool:
+    """Whether a word is surely no abbreviation. A short one with a capital may be a title."""
+    form = token.form
+    if form.lower() in token_rules(language).whole_words:
+        return True
+    is_plain = len(form) > _LONGEST_TITLE or (form.islower() and len(form) > 2)
+    return is_plain and listed_lemma(form.lower(), language) is not None
 
 
 def _within_limit(tokens: list[Token]) -> Iterator[list[Token]]:

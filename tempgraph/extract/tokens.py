@@ -40,6 +40,7 @@ class TokenRules(Table):
     contraction_contexts: dict[str, str] = {}
     irregular_verbs: dict[str, str] = {}
     inflections: Words = Words()
+    whole_words: Words = Words()
     respellings: Words = Words()
     verb_lemma_ending: str = ""
     split_hyphens: bool = False

@@ -21,6 +21,7 @@ _ROLES = {
 _ADVERBIALS = ("advcl", "obl", "nmod")
 _INTRODUCERS = ("case", "mark", "advmod", "cc")
 _ORDERING = ("<after", "<before")
+_BACK_REFERENCES = {"<after": "<later", "<since": "<later", "<before": "<earlier"}
 _CLAUSE_LINKERS = ("<later", "<earlier", "<meanwhile", "<therefore")
 
 
@@ -141,17 +142,12 @@ class Representation:
         self, word: Word, head: Word | None, passed: Sequence[Word]
     ) -> dict[str, list[Word]]:
         """The traits of a word's place under its head, each with the words that signal it."""
-        found = dict(self._introducers(word))
+        found = dict(self._introducers(word)) | dict(self._back_references(word))
         if word.relation == "conj" and word.head and word.tag == word.head.tag == "NOUN":
             # "After the trial and the appeal" says nothing of their own order.
             return {}
-        if len(passed) == 1 and word.relation in _ADVERBIALS and word.markers():
-            # In "antes da reunião" and "as a result of", a parser makes the marker a head.
-            linking = [
-                n for n in self._markers.get(passed[0].lemma, ()) if n not in _CLAUSE_LINKERS
-            ]
-            if linking and passed[0].index < word.index:
-                found, passed = {name: [passed[0]] for name in linking}, ()
+        if linking := self._linking(word, passed):
+            found, passed = {name: [passed[0]] for name in linking}, ()
         elif len(passed) == 1 and word.relation == "acl" and passed[0].relation == "obl":
             # Parsers hang the clause of "left on Monday after it closed" on the Monday.
             for mark in word.dependents("mark")[:1]:
@@ -170,6 +166,30 @@ class Representation:
             if relation := self._subordinations.get(pair):
                 found[relation] = []
         return found
+
+    def _back_references(self, word: Word) -> Iterator[tuple[str, list[Word]]]:
+        """ "Before that" and "since then" order a sentence against the one before it."""
+        for child in word.children if word.head is None else ():
+            # A parser may make either word the head.
+            parts = [child, *(c for c in child.children if c.tag != "PUNCT")]
+            parts.sort(key=lambda part: part.index)
+            if child.index < word.index and "@anaphors" in self._lemmas.get(parts[-1].lemma, ()):
+                for name in self._markers.get(parts[0].form.lower(), ()):
+                    if name in _BACK_REFERENCES:
+                        yield _BACK_REFERENCES[name], parts
+
+    def _linking(self, word: Word, passed: Sequence[Word]) -> list[str]:
+        """In "antes da reunião" and "by the time it sank", a parser makes the marker a head."""
+        if len(passed) != 1 or passed[0].index > word.index:
+            return []
+        (noun,) = passed
+        phrases = [f"{marker} {noun.lemma}" for marker in noun.markers()]
+        if word.relation in _ADVERBIALS and word.markers():
+            phrases.append(noun.lemma)
+        elif word.relation != "acl" or word.dependent("nsubj") is None:
+            return []
+        names = (name for phrase in phrases for name in self._markers.get(phrase, ()))
+        return [name for name in names if name not in _CLAUSE_LINKERS]
 
     def _introducers(self, word: Word) -> Iterator[tuple[str, list[Word]]]:
         for child in word.children:
