@@ -76,6 +76,7 @@ class Grammar(Table, eq=False):
     lasting_verbs: Words
     attempts: Words
     blaming_verbs: Words
+    event_nouns: Words
     negative_after_noun: Words = Words()
     brief_phrases: Words = Words()
     delay_markers: Words = Words()

@@ -9,6 +9,7 @@ from simplemma.strategies.dictionaries import StreamDictionaryFactory
 from tempgraph.extract.tokens import token_rules
 
 _INFLECTED = ("Tense=Past", "VerbForm=Part", "VerbForm=Ger")
+_UNINFLECTED = ("ADV", "ADP", "SCONJ", "CCONJ")
 OPEN_CLASSES = ("VERB", "NOUN", "ADJ")
 
 
@@ -40,6 +41,10 @@ def choose_lemma(
     guesses = [guess for script in scripts if (guess := apply_script(form, script))] or [form]
     if tag == "AUX" and form.isalpha() and not listed_lemma(guesses[0], language):
         tag = "VERB"
+    if tag in _UNINFLECTED and form.isalpha() and listed_lemma(form.lower(), language):
+        # The rules look these up by lemma, so a slip of the tagger would lose a negation.
+        is_confirmed = guesses[0].lower() == listed_lemma(form.lower(), language)
+        return guesses[0].lower() if is_confirmed else form.lower()
     if tag not in OPEN_CLASSES or not form.isalpha():
         return guesses[0]
     form, guesses = form.lower(), [guess.lower() for guess in guesses]

@@ -30,7 +30,14 @@ def plain_predicates(
             is_main = is_empty or (word.relation == "root" and word.dependent("advcl") in events)
             if is_main or group.tense == "PAST" or group.negator or lexicon.effect(word, grammar):
                 yield word
-        elif word.tag == "NOUN" and word not in events:
+        elif word in events:
+            continue
+        elif word.relation in ("amod", "compound"):
+            if lexicon.is_hidden_gerund(word, grammar):
+                yield word
+        elif word.tag == "NOUN" and _is_listed_event(word, grammar):
+            yield word
+        elif word.tag == "NOUN":
             effect = lexicon.effect(word, grammar)
             if effect == "deny" or (
                 chances[word.index] >= _NOUN_FLOOR
@@ -42,3 +49,9 @@ def plain_predicates(
                 )
             ):
                 yield word
+
+
+def _is_listed_event(noun: Word, grammar: Grammar) -> bool:
+    """ "The flood" is one, and "a flood of letters" or "flood damage" is not."""
+    is_figure = any(part.features.get("Number") == "Plur" for part in noun.dependents("nmod"))
+    return noun.lemma in grammar.event_nouns and bool(noun.dependent("det")) and not is_figure

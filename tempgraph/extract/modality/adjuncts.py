@@ -136,7 +136,7 @@ class Adjuncts:
         if not markers:
             return head.form if group.tense == "INFINITIVE" else None
         # "In addition to paying", where the parser makes "addition" the head.
-        markers += [" ".join([*head.markers(), head.lemma, markers[0]])]
+        markers += [" ".join(markers), " ".join([*head.markers(), head.lemma, markers[0]])]
         is_opening = word.index < head.index and markers[0] in self._table.opening_markers
         return None if is_opening or self._table.means_markers.intersection(markers) else markers[0]
 

@@ -25,6 +25,7 @@ Effect = Literal[
 ]  # fmt: skip
 HELD_EFFECTS = ("report", "deny", "believe", "doubt", "factive", "unaware", "resolve")
 """The effects whose predicate's subject becomes a source."""
+_GOVERNED = ("obl", "nmod", "advcl", "acl", "xcomp", "ccomp", "obj")
 
 
 class Predicate(Table):
@@ -49,6 +50,7 @@ class Predicates(Table):
     opening_markers: Words
     degree_words: Words
     free_choice: Words
+    content_nouns: Words
     recalling: Words
     knowing: Words
     likening_markers: Words
@@ -89,7 +91,9 @@ class Predicates(Table):
     phrases: dict[Effect, Words]
     subjunctive_conditions: Words = Words()
     is_to_marker: str = ""
+    gerund_ending: str = ""
     consenting: Words = Words()
+    ongoing_verbs: Words = Words()
     willing_words: Words = Words()
     entertaining: Words = Words()
     future_perfect_is_hearsay: bool = False
@@ -142,8 +146,9 @@ class Lexicon:
         if self.is_question(word):
             # "Found out whether" is open, though "found out that" is not.
             return self._effects.get((head.lemma, form), "intend") if form == "question" else None
-        if word.relation in ("obl", "nmod", "advcl", "acl", "xcomp", "ccomp", "obj"):
-            for marker in word.markers():
+        is_opening = word.relation == "advcl" and word.index < head.index
+        if word.relation in _GOVERNED and not (is_opening and word.markers()[1:]):
+            for marker in word.markers() or _markers_of_doer(word, head):
                 if effect := self._after(f"{head.lemma} {marker}", word):
                     return effect
         is_later_clause = word.tag == "VERB" and word.index > head.index
@@ -172,6 +177,14 @@ class Lexicon:
     def _after(self, phrase: str, word: Word) -> Effect | None:
         """The effect of a predicate with its preposition or particle."""
         return self._narrow.get((phrase, word.lemma)) or self._effects.get((phrase, "oblique"))
+
+    def is_hidden_gerund(self, word: Word, grammar: Grammar) -> bool:
+        """The "dumping" of "denies dumping waste", which a parser may take for a kind of waste."""
+        noun, ending = word.head, self.table.gerund_ending
+        if not (noun and ending and word.form.endswith(ending)) or noun.dependent("det"):
+            return False
+        effect = self.effect(noun, grammar) if word.relation in ("amod", "compound") else None
+        return effect == "deny" or (effect is not None and noun.relation != "obj")
 
     def subject_effect(self, verb: Word) -> Effect | None:
         """What the verb does to an event that is its subject, active or passive."""
@@ -211,21 +224,22 @@ class Lexicon:
         return self._effects.get((noun.lemma, "infinitive"), "schedule" if is_ahead else "intend")
 
     def _form(self, word: Word, head: Word, grammar: Grammar) -> str | None:
+        if word.label == "obl" and word.dependent("det") and not word.markers():
+            return "noun"
         if word.relation in ("obj", "nsubj", "nmod"):
             if word.relation == "nmod":
                 return (
                     "noun" if not grammar.noun_patient_markers.isdisjoint(word.markers()) else None
                 )
-            if word.relation == "obj" or is_passive(head):
+            if word.relation == "obj" or is_passive(head) or _is_resulting(head, grammar):
                 return "noun" if head.dependent("xcomp", "ccomp") is None else None
             has_other_event = head.dependent("xcomp") is not None
             return None if has_other_event else "subject"
         is_clause = word.relation in ("ccomp", "xcomp", "csubj") or word.label == "acl"
-        # Parsers take "the idea that she forged it" for a relative clause, which would have a gap.
-        if word.relation == "acl" and self.holds_view(head):
-            is_clause |= bool(word.markers()) or len(word.dependents("nsubj", "obj", "expl")) > 2
+        is_clause |= word.relation == "acl" and self._is_content(word, head, grammar)
         # Parsers take the infinitive or gerund right after a verb for a purpose or a manner.
         gap = (word.dependent("aux") or word).index - head.index
+        gap -= verb_group(word, grammar).negator is not None and gap > 1
         is_adjacent = gap == 1 or (gap == 2 and word.features.get("VerbForm") == "Inf")
         if not (is_clause or (word.relation == "advcl" and (head.tag == "ADJ" or is_adjacent))):
             return None
@@ -236,8 +250,32 @@ class Lexicon:
             return "finite"
         return "gerund" if group.tense == "PRESPART" else "infinitive"
 
+    def _is_content(self, clause: Word, noun: Word, grammar: Grammar) -> bool:
+        """Parsers take "the story that she fled" for a relative clause like "that she told"."""
+        if noun.lemma not in self.table.content_nouns:
+            return self.holds_view(noun) and bool(clause.markers())
+        subjects = (s for s in clause.dependents("nsubj") if s.features.get("PronType") != "Rel")
+        return any(subjects) and not (
+            self.holds_view(clause) or clause.lemma in grammar.support_verbs
+        )
+
     def is_question(self, clause: Word) -> bool:
         return not self.table.question_markers.isdisjoint(clause.markers())
+
+
+def _is_resulting(verb: Word, grammar: Grammar) -> bool:
+    """A participle that the parser does not mark as passive: "está marcada"."""
+    group = verb_group(verb, grammar)
+    is_participle = verb.features.get("VerbForm") == "Part" and verb.features.get("Tense") != "Pres"
+    return is_participle and group.is_finite and not group.is_perfect
+
+
+def _markers_of_doer(clause: Word, head: Word) -> list[str]:
+    """The "to" of "points to the guard having slept", where the parser parts guard and sleep."""
+    start = (clause.dependent("aux") or clause).index
+    nouns = (*head.dependents("obl"), *clause.dependents("nsubj"))
+    doers = [noun for noun in nouns if noun.index == start - 1]
+    return doers[0].markers() if doers and clause.relation == "advcl" else []
 
 
 def _by_word(lists: dict[Effect, Words]) -> dict[str, Effect]:

@@ -3,7 +3,14 @@
 from collections.abc import Container, Mapping, Sequence
 from itertools import takewhile
 
-from tempgraph.extract.grammar import Grammar, is_idiomatic, outer_subject, periphrasis, verb_group
+from tempgraph.extract.grammar import (
+    Grammar,
+    is_idiomatic,
+    is_passive,
+    outer_subject,
+    periphrasis,
+    verb_group,
+)
 from tempgraph.extract.modality.adjuncts import Adjuncts, introducers
 from tempgraph.extract.modality.clause import Clauses, is_pluperfect
 from tempgraph.extract.modality.complements import HELD_EFFECTS, Effect, Lexicon
@@ -94,7 +101,9 @@ class Stances:
             )
         opens_quote = word in quoted and head not in quoted
         if word.relation in ("conj", "appos", "list", "parataxis"):
-            if word.relation == "parataxis" and self._introduces(head):
+            # Parsers may make "it is claimed" the head of the clause that it interrupts.
+            is_loose = word.relation == "conj" and is_passive(head) and not word.dependent("cc")
+            if (word.relation == "parataxis" or is_loose) and self._introduces(head):
                 return self._under("report", head)
             return (
                 self.voices.spoken(word)
@@ -109,6 +118,8 @@ class Stances:
         if word.relation in ("nsubj", "obj") and verb_group(word, self.grammar).negator:
             # In "made no attempt", the verb's negation is the noun's own.
             return self.of(head)._replace(positive=True)
+        if self.lexicon.is_hidden_gerund(word, self.grammar):
+            return self.of(head)
         if verb := self._occurrence(word, head):
             return self.of(verb)
         if effect := self.effect(word):
@@ -145,7 +156,7 @@ class Stances:
             effect, head = "deny" if is_denial else "prevent", verb
         if effect == "factive" and not self.of(head).positive and self.clauses.disclaims(head):
             effect = "intend"
-        if effect in ("report", "believe"):
+        if effect in ("report", "believe", "cause"):
             for child in head.dependents("advmod", "amod"):
                 if child.form.lower() in self.lexicon.table.mistaken_words:
                     # "Was falsely accused of theft."

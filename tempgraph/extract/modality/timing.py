@@ -72,6 +72,8 @@ def _is_habitual(verb: Word, event: Event, events: Mapping[Word, Event], table: 
         child.lemma in table.occasion_words for child in verb.dependents("advmod")
     ):
         return False
+    if verb.lemma in table.ongoing_verbs and verb.dependent("xcomp"):
+        return False
     if verb.lemma in table.dispositions:
         return subject is not None and _names_kind(subject)
     if verb.lemma in table.stative_verbs or (is_passive(verb) and not verb.dependent("obl")):

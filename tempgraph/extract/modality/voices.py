@@ -66,10 +66,14 @@ class Voices:
 
     def is_attribution(self, word: Word) -> bool:
         """An inserted clause such as "police said" or "conforme disse o ministro"."""
-        if word.relation not in ("parataxis", "advcl") or not self._lexicon.attributes(word):
+        if word.relation not in ("parataxis", "advcl", "conj") or not self._lexicon.attributes(
+            word
+        ):
             return False
         # Parsers take the subject of "aponta a denúncia" for an object.
-        is_inverted = word.features.get("Person") == "3" and not word.dependent("nsubj", "mark")
+        is_inverted = "Person" in word.features and not word.dependent("nsubj", "mark", "cc")
+        if word.relation == "conj" and word.head:
+            is_inverted &= word is word.head.dependents("conj")[-1]
         is_inverted &= "," in self._text[max(word.start - 3, 0) : word.start]
         is_marked = not self._citing.isdisjoint(word.markers())
         return (
