@@ -28,7 +28,10 @@ def plain_predicates(
                 continue
             group = verb_group(word, grammar)
             is_main = is_empty or (word.relation == "root" and word.dependent("advcl") in events)
-            if is_main or group.tense == "PAST" or group.negator or lexicon.effect(word, grammar):
+            is_denied = group.negator or lexicon.table.excluding_markers.intersection(
+                word.markers()
+            )
+            if is_main or group.tense == "PAST" or is_denied or lexicon.effect(word, grammar):
                 yield word
         elif word in events:
             continue

@@ -2,7 +2,8 @@
 
 from tempgraph.extract.grammar import Grammar, VerbGroup, verb_group
 from tempgraph.extract.modality.clause import Clauses, is_pluperfect
-from tempgraph.extract.modality.complements import Effect, Lexicon
+from tempgraph.extract.modality.complements import Lexicon
+from tempgraph.extract.modality.predicate_table import Effect
 from tempgraph.extract.modality.stance import Stance
 from tempgraph.tree import Word
 
@@ -85,7 +86,8 @@ class Adjuncts:
         for child in head.dependents("advmod", "amod"):
             if child.lemma in self._grammar.ranks and word.relation == "acl":
                 is_named = head.dependent("cop") or head.relation in ("appos", "conj", "xcomp")
-                return ("achieve", child.form) if is_named else None
+                is_doer = head.tag == "PROPN" or head.lemma in self._table.ranked_doers
+                return ("achieve", child.form) if is_named and is_doer else None
             for degree in (child, *child.dependents("advmod")):
                 if degree.lemma in self._table.excess_words and degree.index < word.index:
                     # "Was only too glad to go."

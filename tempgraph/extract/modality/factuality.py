@@ -13,8 +13,9 @@ from tempgraph.extract.grammar import (
 )
 from tempgraph.extract.modality.adjuncts import Adjuncts, introducers
 from tempgraph.extract.modality.clause import Clauses, is_pluperfect
-from tempgraph.extract.modality.complements import HELD_EFFECTS, Effect, Lexicon
+from tempgraph.extract.modality.complements import Lexicon
 from tempgraph.extract.modality.hedges import hedged_words
+from tempgraph.extract.modality.predicate_table import HELD_EFFECTS, Effect
 from tempgraph.extract.modality.stance import Stance
 from tempgraph.extract.modality.voices import Voices
 from tempgraph.tree import Sentence, Word
@@ -127,8 +128,9 @@ class Stances:
             return Stance() if is_given and word not in quoted else self._under(effect, head)
         if head.head and word.tag != "PROPN" and (effect := self.lexicon.stranded_effect(word)):
             return self._under(effect, head.head)
-        if word.relation in ("ccomp", "csubj") and self.adjuncts.is_asserted(word, head):
-            return self.of(head).afresh() if head.tag == "ADV" else self.of(head)
+        is_sure = word.relation in ("ccomp", "csubj") and word in self.attested
+        if is_sure and self.adjuncts.is_asserted(word, head):
+            return self.of(head).afresh()
         noun = head.dependent("nsubj") if head.lemma in self.grammar.copulas else None
         if word.relation == "ccomp" and noun and noun.tag == "NOUN":
             # "O problema é que", with the copula as the head.

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
-from tempgraph.extract.modality.complements import Effect, Lexicon
+from tempgraph.extract.modality.complements import Lexicon
+from tempgraph.extract.modality.predicate_table import Effect
 from tempgraph.tree import Sentence, Word
 
 _OF_VERBS = ("prevent", "achieve")

@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple, cast
 
 from tempgraph.document import AUTHOR, UNNAMED_SOURCE, Event, Factuality, Source, Status
-from tempgraph.extract.modality.complements import Effect
+from tempgraph.extract.modality.predicate_table import Effect
 
 Certainty = Literal["CT", "PR", "PS", "U"]
 _SCALE = ("U", "PS", "PR", "CT")

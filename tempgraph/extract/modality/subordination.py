@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 
 from tempgraph.document import Event, Link, LinkKind
-from tempgraph.extract.modality.complements import Effect
 from tempgraph.extract.modality.factuality import Stances
+from tempgraph.extract.modality.predicate_table import Effect
 from tempgraph.extract.reading import Reading
 from tempgraph.tree import Word
 

@@ -6,7 +6,8 @@ from tempgraph import calendar
 from tempgraph.document import Event, Time
 from tempgraph.extract.dating import appointed_nouns
 from tempgraph.extract.grammar import Grammar, is_passive
-from tempgraph.extract.modality.complements import Effect, Lexicon, Predicates
+from tempgraph.extract.modality.complements import Lexicon
+from tempgraph.extract.modality.predicate_table import Effect, Predicates
 from tempgraph.extract.reading import Reading
 from tempgraph.tree import Word
 

@@ -4,11 +4,14 @@ from collections.abc import Sequence
 
 from tempgraph.document import UNNAMED_SOURCE
 from tempgraph.extract.grammar import Grammar, is_passive
-from tempgraph.extract.modality.complements import Effect, Lexicon
+from tempgraph.extract.modality.complements import Lexicon
+from tempgraph.extract.modality.predicate_table import Effect
 from tempgraph.extract.modality.stance import Stance
 from tempgraph.extract.participants import arguments, phrase_span, subject
 from tempgraph.extract.quotations import quotations
 from tempgraph.tree import Sentence, Word
+
+_ASIDES = ("parataxis", "advcl", "conj")
 
 
 class Voices:
@@ -66,9 +69,7 @@ class Voices:
 
     def is_attribution(self, word: Word) -> bool:
         """An inserted clause such as "police said" or "conforme disse o ministro"."""
-        if word.relation not in ("parataxis", "advcl", "conj") or not self._lexicon.attributes(
-            word
-        ):
+        if word.relation not in _ASIDES or not self._lexicon.attributes(word):
             return False
         # Parsers take the subject of "aponta a denúncia" for an object.
         is_inverted = "Person" in word.features and not word.dependent("nsubj", "mark", "cc")
