@@ -46,6 +46,7 @@ class Predicates(Table):
     free_choice: Words
     content_nouns: Words
     ranked_doers: Words
+    sequel_words: Words
     recalling: Words
     knowing: Words
     likening_markers: Words

@@ -1,6 +1,7 @@
 """Who is speaking: the subjects of predicates, quotations and attributions."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from tempgraph.document import UNNAMED_SOURCE
 from tempgraph.extract.grammar import Grammar, is_passive
@@ -24,10 +25,24 @@ class Voices:
         self._markers = lexicon.table.attribution_markers
         self._citing = self._markers | lexicon.table.citing_markers
         self.quoted = quotations(text, [word for sentence in sentences for word in sentence])
+        self.goes_on_from = self._sequels(sentences)
         self._speakers: dict[int, str] = {}
         last: str | None = None
         for sentence in sentences if self.quoted else ():
             last = self._note_speaker(sentence, last)
+
+    def _sequels(self, sentences: Sequence[Sentence]) -> dict[Word, Word]:
+        """For each root of a run of "He then" sentences in a paragraph, the root before the run."""
+        sequels: dict[Word, Word] = {}
+        roots = [word for sentence in sentences for word in sentence if word.head is None]
+        for (before, sentence), (previous, root) in zip(
+            pairwise(sentences), pairwise(roots), strict=False
+        ):
+            adverbs = (child.lemma for child in root.dependents("advmod"))
+            lines = self._text[before[-1].end - 1 : sentence[0].start + 1].splitlines()
+            if not self._lexicon.table.sequel_words.isdisjoint(adverbs) and len(lines) <= 2:
+                sequels[root] = sequels.get(previous, previous)
+        return sequels
 
     def _note_speaker(self, sentence: Sentence, last: str | None) -> str | None:
         """The speaker of a quotation is named in its sentences, or in the one just before."""
