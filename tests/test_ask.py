@@ -112,6 +112,16 @@ def test_an_empty_or_endless_question_is_refused(kb, question):
         kb.ask(question)
 
 
+def test_what_goes_on_around_an_event_is_not_denied_to_precede_it(tmp_path):
+    document = told("life", None, "Lee|run|the farm", "a storm|wreck|the barn")
+    document.links.append(
+        tempgraph.Link(kind="TLINK", source="e1", relation="INCLUDES", target="e2", origin="timeml")
+    )
+    with filled(tmp_path / "a.db", document) as kb:
+        assert kb.ask("Did Lee run the farm before a storm wrecked the barn?").verdict == "unknown"
+        assert kb.ask("Did Lee run the farm when a storm wrecked the barn?").verdict == "yes"
+
+
 def test_the_query_lists_the_evidence(kb):
     answer = kb.ask("Did Acme purchase Beta Mills?")
     assert [e.ref for e in kb.events(**answer.query["events"][0]["filters"])] == ["case#e1"]

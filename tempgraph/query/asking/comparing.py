@@ -35,6 +35,7 @@ def limit_by_events(inquiry: Inquiry, finding: Finding) -> Answer | None:
             (outcome, each)
             for each in comparisons
             if (outcome := holds(asked, each.relation.relation, of_starts=of_starts)) is not None
+            if outcome or not _goes_on_around(each)
         ]
         # Of occurrences that have dates, one is enough. Otherwise the surest order decides.
         is_dated = all(is_placed(g.when) for _, each in decided for g in each[:2])
@@ -51,6 +52,11 @@ def limit_by_events(inquiry: Inquiry, finding: Finding) -> Answer | None:
         _explain(inquiry, decided[0][1])
         finding.groups = list({id(e.first): e.first for so, e in decided if so}.values())
     return None
+
+
+def _goes_on_around(comparison: Comparison) -> bool:
+    """One who lived there all through a war did live there before it, so "no" would mislead."""
+    return comparison.relation.relation == "INCLUDES" and comparison.first.main.pos == "VERB"
 
 
 def _is_vouched(comparison: Comparison) -> bool:
