@@ -15,7 +15,7 @@ from torch.nn import functional
 
 from training.batches import Batch, Batcher, excerpts, plan_round
 from training.network import Network, score
-from training.passages import NOTHING, Passage
+from training.passages import NOTHING, Passage, Taught
 from training.stages import Stage
 from training.tasks import ARC_WEIGHT, PAIR_HEADS, SCORED, TAUGHT_WEIGHT, WORD_HEADS
 
@@ -49,7 +49,7 @@ def outputs(network: Network, batch: Batch) -> Iterator[Output]:
                 scores = score(network.readers[head], task, vectors, np.array(ends).T, sentence_of)
                 yield Output(task, weight, scores, torch.tensor(gold))
             if taught := batch.taught.get(task):
-                words, targets = map(np.concatenate, zip(*taught, strict=True))
+                words, targets = Taught.joined(taught)
                 scores = score(network.readers[head], task, vectors, words, sentence_of)
                 yield Output(task, weight * TAUGHT_WEIGHT, scores, torch.tensor(targets).float())
     offsets = dict(batch.words.get("head", []))

@@ -12,14 +12,13 @@ from training.corpora.factuality import read_forms
 from training.fit import batch_vectors, mixed_precision
 from training.network import Network, score
 from training.passages import Passage, Taught
-
-_EVENT_CHANCE = 0.3
+from training.teacher import EVENT_CHANCE
 
 
 def _targets(passage: Passage) -> dict[str, list[int]]:
     """The words that each corpus would score, going by the shipped model's trees and events."""
     reading = read_forms(passage.sentences)
-    is_event = reading.blended({"timebank_event": 1})[:, 0] < 1 - _EVENT_CHANCE
+    is_event = reading.blended({"timebank_event": 1})[:, 0] < 1 - EVENT_CHANCE
     predicates = [w for w in reading.words if w.tag == "VERB" or w.dependent("cop")]
     embedded = [word for word in reading.words if word.relation == "ccomp"]
     every = sorted({*(word.index for word in predicates), *np.flatnonzero(is_event).tolist()})
@@ -52,10 +51,7 @@ def judge(
                     lesson = _lesson(network, task, excerpt, own, np.array(words, int))
                     parts[id(excerpt.passage)][task].append(lesson)
     return [
-        {
-            task: Taught(*map(np.concatenate, zip(*rows, strict=True)))
-            for task, rows in parts[id(passage)].items()
-        }
+        {task: Taught.joined(rows) for task, rows in parts[id(passage)].items()}
         for passage in passages
     ]
 

@@ -7,6 +7,7 @@ from difflib import SequenceMatcher
 from itertools import accumulate, permutations
 from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
 
 from tempgraph.document import DOCUMENT_DATE, Document, Span
@@ -35,6 +36,10 @@ class Taught(NamedTuple):
 
     words: NDArray[Any]
     targets: NDArray[Any]
+
+    @classmethod
+    def joined(cls, parts: Iterable[tuple[NDArray[Any], NDArray[Any]]]) -> "Taught":
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 @dataclass

@@ -12,7 +12,7 @@ from training.corpora.factuality import Scored
 _REGULAR = """accept admit announce argue assume believe claim conclude confirm decide discover
 doubt dream expect fear figure guarantee guess hope imagine insist learn mention notice pretend
 prove realize recall recognize remember report reveal suggest suppose suspect"""
-_PAST = {"admit": "admitted", "guess": "guessed"}
+_PAST = {"admit": "admitted"}
 _IRREGULAR = """think thought thought, know knew known, say said said, see saw seen,
 feel felt felt, find found found, hear heard heard, forget forgot forgotten, mean meant meant,
 understand understood understood, swear swore sworn, show showed shown, bet bet bet"""

@@ -20,7 +20,7 @@ from training.passages import Passage, Taught
 from training.stages import TEACHER_WINDOWS
 
 _LAYERS = 12
-_EVENT_CHANCE = 0.3
+EVENT_CHANCE = 0.3
 _MODALS = {"can", "ca", "could", "may", "might", "must", "shall", "should"}
 
 
@@ -47,9 +47,7 @@ def teach(network: Network, batcher: Batcher, passage: Passage) -> dict[str, Tau
             for task, (words, targets) in _lessons(network, batcher, excerpt):
                 if task not in passage.words:
                     parts[task].append((words + excerpt.offset, targets))
-    return {
-        task: Taught(*map(np.concatenate, zip(*rows, strict=True))) for task, rows in parts.items()
-    }
+    return {task: Taught.joined(rows) for task, rows in parts.items()}
 
 
 def _lessons(network: Network, batcher: Batcher, excerpt: Excerpt) -> Iterator[tuple[str, Taught]]:
@@ -67,7 +65,7 @@ def _lessons(network: Network, batcher: Batcher, excerpt: Excerpt) -> Iterator[t
     }
     # The student finds times better than its teacher does.
     yield from ((task, lesson) for task, lesson in mentions.items() if task != "time")
-    events = np.flatnonzero(mentions["timebank_event"].targets[:, 0] < 1 - _EVENT_CHANCE).tolist()
+    events = np.flatnonzero(mentions["timebank_event"].targets[:, 0] < 1 - EVENT_CHANCE).tolist()
     in_time = np.append(mentions["time"].targets[:, 0] < 0.5, False)
     times = np.flatnonzero(in_time[:-1] & ~in_time[1:]).tolist()
     forms = [

@@ -1,6 +1,6 @@
 """Tense, aspect, polarity and modal auxiliary, read from a word's verb group."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
@@ -213,6 +213,12 @@ def verb_group(word: Word, grammar: Grammar) -> VerbGroup:
         tuple(verbs),
         _by_ending(verbs[0], grammar.mood_endings) or verbs[0].features.get("Mood"),
     )
+
+
+def finite_group(words: Iterable[Word], grammar: Grammar) -> VerbGroup:
+    """The verb group of the first word that has a finite one, or an empty group."""
+    groups = (verb_group(word, grammar) for word in words)
+    return next((group for group in groups if group.is_finite), VerbGroup())
 
 
 def delay(word: Word, grammar: Grammar) -> Word | None:

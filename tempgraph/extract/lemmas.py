@@ -41,10 +41,9 @@ def choose_lemma(
     guesses = [guess for script in scripts if (guess := apply_script(form, script))] or [form]
     if tag == "AUX" and form.isalpha() and not listed_lemma(guesses[0], language):
         tag = "VERB"
-    if tag in _UNINFLECTED and form.isalpha() and listed_lemma(form.lower(), language):
+    if tag in _UNINFLECTED and form.isalpha() and (listed := listed_lemma(form.lower(), language)):
         # The rules look these up by lemma, so a slip of the tagger would lose a negation.
-        is_confirmed = guesses[0].lower() == listed_lemma(form.lower(), language)
-        return guesses[0].lower() if is_confirmed else form.lower()
+        return listed if guesses[0].lower() == listed else form.lower()
     if tag not in OPEN_CLASSES or not form.isalpha():
         return guesses[0]
     form, guesses = form.lower(), [guess.lower() for guess in guesses]

@@ -118,9 +118,9 @@ def _missed_by_splitter(tokens: list[Token], language: str) -> Iterator[int]:
         last, following = tokens[index - 1], tokens[index]
         if last.form[-1] != "." or last.end == following.start:
             continue
-        is_full_stop = last.form == "." and index > 1 and _is_whole(tokens[index - 2], language)
+        may_end = last.form == "." and index > 1 and following.form.istitle()
         if _opens_after_abbreviation(last, following, rules) or (
-            is_full_stop and following.form.istitle()
+            may_end and _is_whole(tokens[index - 2], language)
         ):
             yield index
 

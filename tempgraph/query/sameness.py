@@ -57,7 +57,7 @@ class Telling:
 
     @property
     def has_name(self) -> bool:
-        return any(a.is_name for role in ("agent", "patient") for a in self.cast.get(role, ()))
+        return bool(self.names("agent") or self.names("patient"))
 
     def names(self, role: str) -> set[frozenset[str]]:
         """The words of each named participant in the role."""

@@ -170,10 +170,12 @@ class Representation:
     def _back_references(self, word: Word) -> Iterator[tuple[str, list[Word]]]:
         """ "Before that" and "since then" order a sentence against the one before it."""
         for child in word.children if word.head is None else ():
+            if child.index > word.index:
+                break
             # A parser may make either word the head.
             parts = [child, *(c for c in child.children if c.tag != "PUNCT")]
             parts.sort(key=lambda part: part.index)
-            if child.index < word.index and "@anaphors" in self._lemmas.get(parts[-1].lemma, ()):
+            if "@anaphors" in self._lemmas.get(parts[-1].lemma, ()):
                 for name in self._markers.get(parts[0].form.lower(), ()):
                     if name in _BACK_REFERENCES:
                         yield _BACK_REFERENCES[name], parts

@@ -1,6 +1,6 @@
 """The stance on what no predicate selects: adverbial and relative clauses, and event nouns."""
 
-from tempgraph.extract.grammar import Grammar, VerbGroup, verb_group
+from tempgraph.extract.grammar import Grammar, VerbGroup, finite_group, verb_group
 from tempgraph.extract.modality.clause import Clauses, is_pluperfect
 from tempgraph.extract.modality.complements import Lexicon
 from tempgraph.extract.modality.predicate_table import Effect
@@ -80,8 +80,7 @@ class Adjuncts:
 
     def _of_infinitive(self, word: Word, head: Word, outer: Stance) -> tuple[Effect, str] | None:
         """ "Was too tired to go" did not go, and "was the first man to go" did."""
-        clause = next((w for w in (head, *head.ancestors()) if self._is_finite(w)), None)
-        if clause is None or not outer.holds or not verb_group(clause, self._grammar).is_past:
+        if not (outer.holds and finite_group((head, *head.ancestors()), self._grammar).is_past):
             return None
         for child in head.dependents("advmod", "amod"):
             if child.lemma in self._grammar.ranks and word.relation == "acl":
@@ -98,9 +97,6 @@ class Adjuncts:
     def _free_choice(self, noun: Word) -> Word | None:
         words = (noun, *noun.dependents("det"))
         return next((word for word in words if word.lemma in self._table.free_choice), None)
-
-    def _is_finite(self, word: Word) -> bool:
-        return verb_group(word, self._grammar).is_finite
 
     def is_purpose(self, word: Word) -> bool:
         group = verb_group(word, self._grammar)

@@ -174,7 +174,7 @@ class Stances:
         quoted = self.voices.quoted
         is_spoken = root in quoted and not any(map(self.voices.is_attribution, root.children))
         stance = self.voices.spoken(root) if is_spoken else Stance()
-        first = self.voices.goes_on_from.get(root)
+        first = self.voices.sequel_of.get(root)
         if first and not (root in quoted or first in quoted or self.lexicon.holds_view(root)):
             # "According to the charge, he opened an account. He then moved the money."
             stance = self.of(first).afresh()

@@ -36,19 +36,19 @@ class Hedge(NamedTuple):
 
 def hedged_words(sentence: Sentence, lexicon: Lexicon) -> Iterator[tuple[Word, Hedge]]:
     """Each word that a phrase bears on."""
-    speaker, *rest = sentence
-    if rest and rest[0].form == ":" and speaker.lemma.lower() in lexicon.table.speakers:
+    forms, speaker = [word.form.lower() for word in sentence], sentence[0]
+    if forms[1:2] == [":"] and speaker.lemma.lower() in lexicon.table.speakers:
         # "Police: driver fled."
-        verbs = sorted((word for word in rest if word.tag == "VERB"), key=_depth)
-        yield from ((verb, Hedge("report", rest[:1], speaker.form)) for verb in verbs[:1])
-    for start, word in enumerate(sentence):
-        for phrase, effect in lexicon.phrases.get(word.form.lower(), ()):
-            own, rest = sentence[start : start + len(phrase)], sentence[start + len(phrase) :]
-            if [part.form.lower() for part in own] == phrase:
+        verbs = sorted((word for word in sentence[1:] if word.tag == "VERB"), key=_depth)
+        yield from ((verb, Hedge("report", sentence[1:2], speaker.form)) for verb in verbs[:1])
+    for start, form in enumerate(forms):
+        for phrase, effect in lexicon.phrases.get(form, ()):
+            stop = start + len(phrase)
+            if forms[start:stop] == phrase:
+                hedge = Hedge(effect, sentence[start:stop])
                 opens = all(earlier.tag in ("PUNCT", "CCONJ") for earlier in sentence[:start])
-                yield from (
-                    (word, Hedge(effect, own)) for word in _targets(own, rest, effect, opens)
-                )
+                targets = _targets(hedge.words, sentence[stop:], effect, opens)
+                yield from ((word, hedge) for word in targets)
                 break
 
 

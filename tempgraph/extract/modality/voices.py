@@ -25,7 +25,7 @@ class Voices:
         self._markers = lexicon.table.attribution_markers
         self._citing = self._markers | lexicon.table.citing_markers
         self.quoted = quotations(text, [word for sentence in sentences for word in sentence])
-        self.goes_on_from = self._sequels(sentences)
+        self.sequel_of = self._sequels(sentences)
         self._speakers: dict[int, str] = {}
         last: str | None = None
         for sentence in sentences if self.quoted else ():
@@ -39,8 +39,9 @@ class Voices:
             pairwise(sentences), pairwise(roots), strict=False
         ):
             adverbs = (child.lemma for child in root.dependents("advmod"))
-            lines = self._text[before[-1].end - 1 : sentence[0].start + 1].splitlines()
-            if not self._lexicon.table.sequel_words.isdisjoint(adverbs) and len(lines) <= 2:
+            if self._lexicon.table.sequel_words.isdisjoint(adverbs):
+                continue
+            if len(self._text[before[-1].end - 1 : sentence[0].start + 1].splitlines()) <= 2:
                 sequels[root] = sequels.get(previous, previous)
         return sequels
 

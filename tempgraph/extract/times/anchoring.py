@@ -7,7 +7,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from tempgraph.document import DOCUMENT_DATE
-from tempgraph.extract.grammar import load_grammar, verb_group
+from tempgraph.extract.grammar import finite_group, load_grammar
 from tempgraph.extract.modality.complements import load_lexicon
 from tempgraph.extract.participants import has_relative_adverb, phrase_span
 from tempgraph.extract.quotations import quotations
@@ -133,9 +133,8 @@ class Resolver:
             return self._narrative_anchor(phrase, unit, today)
         return self._news_anchor(phrase, unit, today)
 
-    def _tense(self, phrase: Phrase) -> str | None:
-        groups = (verb_group(word, self._grammar) for word in phrase.head.ancestors())
-        return next((group.tense for group in groups if group.is_finite), None)
+    def _tense(self, phrase: Phrase) -> str:
+        return finite_group(phrase.head.ancestors(), self._grammar).tense
 
     def _narrative_anchor(self, phrase: Phrase, unit: str, today: Anchor) -> Anchor:
         e = phrase.expression
