@@ -83,7 +83,15 @@ def by_dates(a: StoredEvent, b: StoredEvent) -> str:
 
 def twins(view: Snapshot, event: StoredEvent) -> list[StoredEvent]:
     """The other mentions that say it took place and share a participant, if they agree on when."""
+    if event.ref not in view.twins:
+        view.twins[event.ref] = _find_twins(view, event)
+    return view.twins[event.ref]
+
+
+def _find_twins(view: Snapshot, event: StoredEvent) -> list[StoredEvent]:
     lexicon, telling = load_synonyms(event.language), Telling(event)
+    if not telling.words("agent", "patient"):
+        return []
     names = [lexicon.variants(word) for word in sorted(telling.words())]
     found = view.search(lexicon.retellings(event.lemma), names).events
     mentions = list({e.ref: e for e in [event, *found]}.values())

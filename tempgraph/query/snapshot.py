@@ -38,6 +38,8 @@ class Snapshot:
         self.document = cache(lambda name: store.read(name, connection))
         self.reasoner = cache(lambda name: Reasoner(self.document(name)))
         self.words = cache(self._words)
+        self.twins: dict[str, list[StoredEvent]] = {}
+        """Each event's other mentions, by its reference, once they have been looked for."""
         self._speakers = cache(lambda name: Speakers(self.document(name)))
 
     def _words(self, document: str) -> frozenset[str]:
